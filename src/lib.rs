@@ -24,6 +24,7 @@
 mod cli;
 pub mod document;
 pub mod encodings;
+mod engine;
 pub mod error;
 pub mod formats;
 pub mod model;
@@ -33,6 +34,7 @@ pub mod problems;
 pub mod report;
 pub mod run;
 pub mod scenario;
+pub mod schedule;
 pub mod search;
 pub mod solvers;
 pub mod stats;

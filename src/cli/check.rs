@@ -33,7 +33,10 @@ pub fn run(Arguments { input, schedule, json }: Arguments, registry: &Registry) 
     let mut checked = run.check(&schedule.rows)?;
     for (index, rows) in schedule.front.iter().enumerate() {
         let violations = run.check(rows)?.solution.violations.into_iter();
-        checked.solution.violations.extend(violations.map(|violation| format!("front[{index}]: {violation}")));
+        checked
+            .solution
+            .violations
+            .extend(violations.map(|violation| violation.rule.broken(format!("front[{index}]: {violation}"))));
     }
     let solved_with = schedule.recorded.as_ref().and_then(|recorded| recorded.get("problem_parameters"));
     for (key, value) in solved_with.map_or(&[][..], Node::entries) {

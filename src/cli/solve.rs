@@ -13,7 +13,8 @@ use crate::formats::read_schedule;
 use crate::model::units::{Count, Seconds};
 use crate::output::{Destination, Staged};
 use crate::run::{Registry, Run, RunResult, StopRules};
-use crate::scenario::{Choice, Objective};
+use crate::scenario::Choice;
+use crate::schedule::Objective;
 use crate::search::{DEFAULT_SEED, Seed};
 use crate::{Place, Result, report};
 

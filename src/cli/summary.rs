@@ -1,7 +1,7 @@
 //! The short summaries that people read.
 
 use crate::run::{Checked, Run, RunResult};
-use crate::scenario::{Goal, Objective, Solution};
+use crate::schedule::{Goal, Objective, Solution};
 use crate::search::StoppedBy;
 use crate::text::{count, figure};
 
@@ -105,7 +105,7 @@ pub fn solved(result: &RunResult, run: &Run<'_>) -> String {
     }
     if !solved.solution.is_feasible() {
         lines.add("infeasible", "no feasible schedule was found; the nearest one has these violations");
-        lines.some("violation", solved.solution.violations.iter().cloned());
+        lines.some("violation", solved.solution.violations.iter().map(ToString::to_string));
         match &solved.impossible {
             Some(proof) => lines.add("proof", format_args!("no feasible schedule exists: {proof}")),
             None => {

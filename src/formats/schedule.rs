@@ -11,7 +11,7 @@ use super::json::{self, Text};
 use super::lines::LineIndex;
 use super::table::{self, Column, Table};
 use crate::document::{Node, read_text};
-use crate::scenario::Row;
+use crate::schedule::Row;
 use crate::{Place, Result};
 
 const TASK: [&str; 8] = ["task", "task name", "task id", "name", "id", "job", "job id", "unit"];

@@ -1,7 +1,5 @@
 //! Where and when every task runs.
 
-use super::{Instance, Metrics, Tally};
-
 /// One task's place in a [`Timeline`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Slot {
@@ -21,23 +19,14 @@ pub struct Timeline {
 }
 
 impl Timeline {
+    /// The timeline of these slots.
+    pub fn of(slots: Vec<Slot>) -> Self {
+        Self { slots }
+    }
+
     /// The latest finish.
     pub fn makespan(&self) -> f64 {
         self.slots.iter().map(|slot| slot.finish).fold(0.0, f64::max)
-    }
-
-    /// The shared metrics.
-    pub fn metrics(&self, instance: &Instance) -> Metrics {
-        self.tally(instance).metrics(instance.hardware())
-    }
-
-    /// The sums from which the metrics and the leases follow.
-    pub fn tally(&self, instance: &Instance) -> Tally {
-        let mut tally = Tally::new(instance.vms().len());
-        for (slot, task) in self.slots.iter().zip(instance.tasks()) {
-            tally.add(slot, task.cores, task.release, task.deadline);
-        }
-        tally
     }
 }
 

@@ -7,7 +7,6 @@ mod kept;
 pub mod layered;
 mod queues;
 pub mod smpia;
-mod station;
 pub mod workflow;
 
 /// The problems that files can name, in the order that `metasched list` shows.

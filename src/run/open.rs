@@ -8,7 +8,8 @@ use crate::document::Node;
 use crate::error::ensure;
 use crate::formats::{ReadOptions, workload_file};
 use crate::model::{Hardware, MAX_VMS, Times, Workload};
-use crate::scenario::{Choice, Generate, Info, Input, Objective};
+use crate::scenario::{Choice, Generate, Info, Input};
+use crate::schedule::Objective;
 use crate::{Error, Result};
 
 impl Registry {

@@ -8,9 +8,8 @@ use serde_json::{Map, Value, json};
 use crate::document::Node;
 use crate::model::Sense;
 use crate::problems::smpia::PolicyInfo;
-use crate::scenario::{
-    Catalogue, Choice, Criteria, Generate, Info, Input, Job, NamedSolver, Row, Scenario, Solution, Solved,
-};
+use crate::scenario::{Catalogue, Choice, Generate, Info, Input, Job, NamedSolver, Scenario, Solved};
+use crate::schedule::{Criteria, Row, Solution};
 use crate::search::Operators;
 use crate::{Error, Result};
 

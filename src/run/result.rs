@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 use super::StopRules;
 use crate::formats::table::guard;
 use crate::model::Sense;
-use crate::scenario::{Goal, Row, Solution, Solved, cell};
+use crate::scenario::Solved;
+use crate::schedule::{Goal, Row, Solution, cell};
 use crate::search::Stop;
 
 /// The version of the result's JSON.
@@ -121,7 +122,7 @@ impl Serialize for Checked {
 #[derive(serde::Serialize)]
 struct FrontPoint<'a> {
     metrics: &'a indexmap::IndexMap<String, Option<f64>>,
-    schedule: &'a crate::scenario::Schedule,
+    schedule: &'a crate::schedule::Schedule,
 }
 
 impl Serialize for RunResult {
@@ -149,7 +150,7 @@ impl Serialize for RunResult {
         verdict(&mut map, &self.goal, &solved.solution)?;
         map.serialize_entry("trace", &solved.trace)?;
         map.serialize_entry("schedule", &solved.solution.schedule)?;
-        if matches!(self.goal.objective, Some(crate::scenario::Objective::Pareto(_))) {
+        if matches!(self.goal.objective, Some(crate::schedule::Objective::Pareto(_))) {
             let points =
                 solved.front.iter().map(|point| FrontPoint { metrics: &point.metrics, schedule: &point.schedule });
             map.serialize_entry("front", &points.collect::<Vec<_>>())?;

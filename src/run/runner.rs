@@ -8,7 +8,8 @@ use super::registry::{Kind, Opened};
 use super::{Checked, Constraints, Registry, RunResult};
 use crate::model::Sense;
 use crate::model::units::{Money, Seconds};
-use crate::scenario::{Choice, Goal, Info, Input, Job, Row};
+use crate::scenario::{Choice, Info, Input, Job};
+use crate::schedule::{Goal, Row};
 use crate::search::{DEFAULT_SEED, Seed, Settings, Stop};
 use crate::{Error, Result};
 

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use super::{Constraints, Registry, StopRules};
 use crate::formats::{HardwareSpec, WorkloadSpec};
 use crate::model::units::Count;
-use crate::scenario::Objective;
+use crate::schedule::Objective;
 use crate::search::{Guide, Init};
 
 impl Registry {

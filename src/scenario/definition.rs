@@ -7,9 +7,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Baseline, Catalogue, Choice, Criteria, Generate, Info, Input, Job, Row, Sample, Solution, Solved};
+use super::{Baseline, Catalogue, Choice, Generate, Info, Input, Job, Sample, Solved};
 use crate::error::ensure;
 use crate::model::Sense;
+use crate::schedule::{Criteria, Row, Solution};
 use crate::search::{Genome, Outcome, Problem, Search};
 use crate::{Error, Result};
 

@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
+use crate::Result;
 use crate::document::Node;
-use crate::model::{Metric, Metrics};
+use crate::model::{Hardware, Metric, Metrics, Task};
+use crate::schedule::{Criteria, Goal};
 
 /// A problem's name, and the words that it adds to files.
 ///
@@ -68,5 +70,12 @@ impl Info {
     /// Whether `name` is one of its own methods.
     pub fn has_heuristic(&self, name: &str) -> bool {
         self.heuristics.iter().any(|&(own, _)| own == name)
+    }
+}
+
+impl Criteria {
+    /// Refuses an unknown metric, and one that needs a price or watts that the hardware lacks.
+    pub fn new(goal: &Goal, info: &Info, hardware: &Hardware, tasks: &[Task]) -> Result<Self> {
+        Self::among(info.all_metrics().collect(), info.objective, goal, hardware, tasks)
     }
 }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Goal;
 use crate::document::Node;
 use crate::model::{Hardware, Instance, Workload};
+use crate::schedule::Goal;
 use crate::{Error, Place, Result};
 
 /// A run's workload, hardware and goal, read once and shared by every run on them.

@@ -5,29 +5,21 @@
 
 mod catalogue;
 mod choice;
-mod criteria;
 mod definition;
 mod generate;
-mod goal;
 mod info;
 mod input;
-mod replay;
-mod schedule;
-mod solution;
 mod solved;
-mod verify;
 
 pub use catalogue::{Catalogue, Configured, NamedSolver};
 pub use choice::Choice;
-pub use criteria::Criteria;
 pub use definition::{Definition, NoParameters, Scenario};
 pub use generate::Generate;
-pub use goal::{Goal, Objective};
 pub use info::Info;
 pub use input::Input;
-pub use replay::{Replay, match_rows, replay, replay_delayed};
-pub(crate) use schedule::cell;
-pub use schedule::{Row, Schedule};
-pub use solution::{Series, Solution, View, ViewKind};
 pub use solved::{Baseline, Job, Sample, Solved};
-pub use verify::verify;
+
+pub use crate::schedule::{
+    Criteria, Goal, Objective, Replay, Row, Schedule, Series, Solution, View, ViewKind, match_rows, replay,
+    replay_delayed, verify,
+};

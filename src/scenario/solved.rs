@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Row, Solution};
+use crate::schedule::{Row, Solution};
 use crate::search::{Settings, StoppedBy};
 
 /// One run's settings. Here a target counts in the objective's own direction.

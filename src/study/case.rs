@@ -12,7 +12,8 @@ use crate::document::Node;
 use crate::error::ensure;
 use crate::model::{Metric, Sense};
 use crate::run::{Registry, Run, StopRules};
-use crate::scenario::{Choice, Goal, Info, Objective};
+use crate::scenario::{Choice, Info};
+use crate::schedule::{Goal, Objective};
 use crate::search::{Stall, Stop};
 use crate::{Error, Result};
 

@@ -11,7 +11,8 @@ use super::fingerprint::Fingerprint;
 use crate::Result;
 use crate::model::Metric;
 use crate::report::StudyRun;
-use crate::scenario::{Sample, Solution, Solved};
+use crate::scenario::{Sample, Solved};
+use crate::schedule::Solution;
 use crate::stats::Observation;
 
 /// A run's outcome without its schedule: a line of a journal. Later releases may add keys, but not change these.

@@ -13,7 +13,7 @@ use super::{Entrant, Method, Plan};
 use crate::Result;
 use crate::report::{SolverSettings, Study, plain};
 use crate::run::StopRules;
-use crate::scenario::Objective;
+use crate::schedule::Objective;
 use crate::text::figure;
 
 impl Plan<'_> {

@@ -31,7 +31,7 @@ fn every_schedule(instance: &Instance) -> Vec<Metrics> {
                 slots[task].finish
             });
         }
-        Timeline { slots }.metrics(instance)
+        Timeline::of(slots).metrics(instance)
     };
     layouts.into_iter().map(metrics).collect()
 }

@@ -162,7 +162,7 @@ fn a_warm_start_keeps_the_schedule_and_survives_a_lost_vm() {
     let mut rows = problem.solution(&genome).schedule.rows();
     assert_eq!(problem.encode(&rows).unwrap(), genome);
     rows[0] = Row { vm: "gone".into(), ..rows[0].clone() };
-    let Timeline { slots } = problem.timeline(&problem.encode(&rows[..25]).unwrap());
+    let Timeline { slots, .. } = problem.timeline(&problem.encode(&rows[..25]).unwrap());
     assert!(slots.len() == 30 && (1..25).all(|task| slots[task].vm == usize::from(genome[task])));
 }
 

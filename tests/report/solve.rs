@@ -56,7 +56,7 @@ pub fn everything_awkward(result: &mut RunResult) {
     let solution = &mut result.solved.solution;
     solution.views = kinds.map(view).map(filled).into();
     solution.schedule = AWKWARD.iter().map(|name| row(name, name, 0.0, 9.0)).collect();
-    solution.violations = names();
+    solution.violations = names().into_iter().map(Into::into).collect();
     let mut other = solution.clone();
     other.metrics.values_mut().flatten().for_each(|value| *value *= 1.5);
     result.solved.front = vec![solution.clone(), other];

@@ -57,9 +57,9 @@ fn an_outage_with_no_end_names_the_flows_that_it_strands() {
         let solution = solve(&file, policy);
         assert_eq!((timeline(&solution).as_str(), solution.objective), ("c slow 0-1", None));
         let [count, cause, effect] = &solution.violations[..] else { panic!("{:?}", solution.violations) };
-        assert_eq!(count, "2 of 3 flows can never finish");
+        assert_eq!(*count, "2 of 3 flows can never finish");
         assert!(cause.starts_with("flow `a` can never finish: VM `fast` is down from 1 in an outage with no end"));
-        assert_eq!(effect, "flow `b` can never finish: it waits for `a`, which cannot finish");
+        assert_eq!(*effect, "flow `b` can never finish: it waits for `a`, which cannot finish");
     }
 }
 

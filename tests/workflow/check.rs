@@ -26,7 +26,14 @@ fn rows() -> Vec<Row> {
 }
 
 fn violations(rows: &[Row], goal: &Goal) -> String {
-    problem(&parse(RUN), goal).check(rows).unwrap().violations.join("\n")
+    problem(&parse(RUN), goal)
+        .check(rows)
+        .unwrap()
+        .violations
+        .iter()
+        .map(ToString::to_string)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 #[track_caller]

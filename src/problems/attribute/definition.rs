@@ -8,7 +8,8 @@ use super::profile::ATTRIBUTES;
 use super::{Attribute, Method, Parameters, Prefer, generate};
 use crate::model::{Metric, Timeline};
 use crate::problems::queues::Queued;
-use crate::scenario::{Choice, Criteria, Definition, Generate, Info, Input, Row, Solution, View, ViewKind};
+use crate::scenario::{Choice, Definition, Generate, Info, Input};
+use crate::schedule::{Criteria, Row, Solution, View, ViewKind};
 use crate::text::figure;
 use crate::{Error, Result};
 

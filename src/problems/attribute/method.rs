@@ -9,7 +9,7 @@ use crate::model::{Instance, Timeline, VmId};
 use crate::problems::batch::{self, Batch};
 use crate::problems::queues::{Patience, dispatch, longest_first};
 use crate::problems::workflow;
-use crate::scenario::Goal;
+use crate::schedule::Goal;
 
 /// How ATA picks a task's class of VMs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]

@@ -9,10 +9,11 @@ use super::{Demand, Method, Parameters, Point, Prefer};
 use crate::Result;
 use crate::encodings::Assignment;
 use crate::error::ensure;
-use crate::model::{Hardware, Instance, Slot, Timeline, Workload};
+use crate::model::{Hardware, Instance, Metric, Slot, Timeline, Workload};
 use crate::problems::kept::Kept;
 use crate::problems::queues::{Figures, Lanes, Patience, QueueCursor, Queued, offer_plain_starts};
-use crate::scenario::{Criteria, Definition, Goal, Solution};
+use crate::scenario::Definition;
+use crate::schedule::{Criteria, Goal, Solution};
 use crate::search::{Cursor, Guide, Preparation, Problem, Recipe, Score, Solver};
 use crate::solvers::Tabu;
 
@@ -82,7 +83,7 @@ impl Attribute {
         let goal = Goal { deadline, ..goal.clone() };
         let criteria = Criteria::new(&goal, &Self::INFO, instance.hardware(), instance.tasks())?;
         Ok(Self {
-            lanes: Lanes::new(instance, criteria.uses("flowtime") || criteria.uses("tardiness")),
+            lanes: Lanes::new(instance, criteria.uses(Metric::FLOWTIME) || criteria.uses(Metric::TARDINESS)),
             demands: demands.into(),
             sizes: scores.iter().map(|scores| scores.size(parameters.lambda)).collect(),
             scores: scores.into(),
@@ -170,8 +171,8 @@ impl Attribute {
 
 fn own_weights(criteria: &Criteria) -> Option<Figures> {
     let mut weights = Figures::default();
-    for (name, weight) in criteria.weights() {
-        weights[Attribute::INFO.metrics.iter().position(|metric| metric.name == name)?] += weight;
+    for (metric, weight) in criteria.weights() {
+        weights[Attribute::INFO.metrics.iter().position(|&own| own == metric)?] += weight;
     }
     (criteria.objectives() == 1).then_some(weights)
 }

@@ -2,8 +2,8 @@
 
 use super::cores::{Cores, greatest, least};
 use super::starts::least_flow;
-use crate::model::{Metrics, Vm};
-use crate::scenario::Criteria;
+use crate::model::{Metric, Metrics, Vm};
+use crate::schedule::Criteria;
 use crate::search::Encoding;
 use crate::text::figure;
 
@@ -23,12 +23,12 @@ pub(super) fn objective(cores: &Cores, criteria: &Criteria, makespan: f64) -> f6
     let when = |metric, bound: &dyn Fn() -> f64| if criteria.optimises(metric) { bound() } else { 0.0 };
     let best = Metrics {
         makespan,
-        flowtime: when("flowtime", &|| flowtime(cores)),
-        cost: when("cost", &|| outlay(cores, criteria, Vm::price_rate)),
-        energy: when("energy", &|| outlay(cores, criteria, Vm::power_rate)),
+        flowtime: when(Metric::FLOWTIME, &|| flowtime(cores)),
+        cost: when(Metric::COST, &|| outlay(cores, criteria, Vm::price_rate)),
+        energy: when(Metric::ENERGY, &|| outlay(cores, criteria, Vm::power_rate)),
         utilization: 1.0,
         imbalance: 0.0,
-        tardiness: when("tardiness", &|| delays(cores).map(|(_, delay)| delay).sum()),
+        tardiness: when(Metric::TARDINESS, &|| delays(cores).map(|(_, delay)| delay).sum()),
     };
     criteria.score(&best, &[]).value()
 }

@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use super::{Batch, Heuristic, bounds, heuristics};
-use crate::scenario::{Criteria, Definition, Generate, Info, Input, NoParameters, Row, Solution, replay};
+use crate::scenario::{Definition, Generate, Info, Input, NoParameters};
+use crate::schedule::{Criteria, Row, Solution, replay};
 use crate::{Error, Result};
 
 pub(super) const INFO: Info = Info {

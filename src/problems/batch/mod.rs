@@ -28,7 +28,7 @@ use crate::Result;
 use crate::encodings::Assignment;
 use crate::model::{Hardware, Instance, Metrics, Workload};
 use crate::problems::kept::Kept;
-use crate::scenario::{Criteria, Goal};
+use crate::schedule::{Criteria, Goal};
 use crate::search::{Cursor, Guide, Preparation, Problem, Recipe, Score};
 
 /// Independent tasks. A genome gives each task's core; cores are numbered VM by VM.
@@ -75,7 +75,7 @@ impl Batch {
         instance.require_independent("batch")?;
         let criteria = Criteria::new(goal, &definition::INFO, instance.hardware(), instance.tasks())?;
         let [makespan, flowtime, cost, energy, utilization, imbalance, tardiness] =
-            Metrics::ALL.map(|metric| criteria.uses(metric.name));
+            Metrics::ALL.map(|metric| criteria.uses(metric));
         let needs = Needs { makespan, flowtime, cost, energy, utilization, imbalance, tardiness };
         let makespan_weight = criteria.weights().map(|(_, weight)| weight).sum();
         Ok(Self { cores: Cores::new(instance)?, criteria, needs, makespan_weight, guidance: Kept::new() })

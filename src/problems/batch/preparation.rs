@@ -4,6 +4,7 @@ use super::cores::{greatest, rank};
 use super::makespan::{Guidance, Packer};
 use super::starts::{Thrift, fill, flowing};
 use super::{Batch, Heuristic, bounds};
+use crate::model::Metric;
 use crate::search::{Clock, Guide, Preparation, Rng, Seed, between};
 
 /// A heuristic that would take more steps, which is about a second, is left out.
@@ -115,7 +116,7 @@ fn thrifty(batch: &Batch, horizon: f64, preparation: &mut Preparation<'_, Batch>
 
 /// Where time is traded for money, thrifty schedules for horizons between the fastest and the cheapest.
 fn trade_offs(batch: &Batch, preparation: &mut Preparation<'_, Batch>) {
-    let is_timed = |(metric, _): (&str, f64)| !["cost", "energy"].contains(&metric);
+    let is_timed = |(metric, _): (Metric, f64)| ![Metric::COST, Metric::ENERGY].contains(&metric);
     if !(batch.criteria.weights().any(is_timed) || batch.needs.tardiness) {
         return;
     }

@@ -2,6 +2,7 @@
 
 use super::makespan::Packer;
 use super::{Batch, enumeration, regrouping};
+use crate::model::Metric;
 use crate::search::{Context, Problem, Solver, in_cycles};
 use crate::solvers::Tabu;
 
@@ -24,8 +25,8 @@ pub(super) fn search(context: &mut Context<'_, Batch>) {
         context.portion(if context.remaining() < u64::MAX { 1.0 } else { 0.5 }, 2 * count, enumeration::search);
     }
     let unbudgeted = 1000 * batch.cores.tasks() as u64;
-    let is_for_speed = batch.criteria.weights().all(|(metric, _)| metric == "makespan");
-    let is_timed = batch.criteria.optimises("makespan") || batch.needs.utilization;
+    let is_for_speed = batch.criteria.weights().all(|(metric, _)| metric == Metric::MAKESPAN);
+    let is_timed = batch.criteria.optimises(Metric::MAKESPAN) || batch.needs.utilization;
     let is_too_slow = batch.criteria.deadline().is_some() && !context.best().score.is_feasible();
     if !batch.is_makespan() && (is_too_slow || is_timed) {
         let start = batch.guidance().start(&batch.cores).unwrap_or_else(|| context.best().genome.clone());

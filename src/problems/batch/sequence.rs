@@ -5,7 +5,8 @@
 use std::collections::BinaryHeap;
 
 use super::cores::rank;
-use crate::scenario::Criteria;
+use crate::model::Metric;
+use crate::schedule::Criteria;
 
 /// The best order of up to this many tasks is found exactly, even when some must be late.
 const EXACT: usize = 7;
@@ -65,9 +66,10 @@ pub(super) struct Sequencer {
 
 impl Sequencer {
     pub fn new(criteria: &Criteria) -> Self {
-        let trades = criteria.objectives() == 1 && criteria.optimises("tardiness");
-        let exchange = if trades { criteria.weight("flowtime") / criteria.weight("tardiness") } else { 0.0 };
-        Self { exchange, minds_deadlines: criteria.uses("tardiness"), ..Self::default() }
+        let trades = criteria.objectives() == 1 && criteria.optimises(Metric::TARDINESS);
+        let exchange =
+            if trades { criteria.weight(Metric::FLOWTIME) / criteria.weight(Metric::TARDINESS) } else { 0.0 };
+        Self { exchange, minds_deadlines: criteria.uses(Metric::TARDINESS), ..Self::default() }
     }
 
     fn penalty(&self, waits: Waits) -> (f64, f64) {

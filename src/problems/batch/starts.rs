@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::cores::{Cores, greatest, rank};
-use crate::scenario::Criteria;
+use crate::model::Metric;
+use crate::schedule::Criteria;
 use crate::search::Encoding;
 
 /// The places at the ends of the cores' queues, from the one that delays least: each with its core, and
@@ -66,8 +67,8 @@ pub(super) struct Thrift<'a> {
 
 impl<'a> Thrift<'a> {
     pub fn new(cores: &'a Cores, criteria: &Criteria) -> Self {
-        let for_energy = criteria.weight("energy");
-        let for_cost = if for_energy > 0.0 { criteria.weight("cost") } else { 1.0 };
+        let for_energy = criteria.weight(Metric::ENERGY);
+        let for_cost = if for_energy > 0.0 { criteria.weight(Metric::COST) } else { 1.0 };
         let vms = (0..cores.count()).map(|core| &cores.instance.vms()[cores.vm(core)]);
         Self { cores, rates: vms.map(|vm| for_cost * vm.price_rate() + for_energy * vm.power_rate()).collect() }
     }

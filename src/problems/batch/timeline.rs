@@ -36,7 +36,7 @@ impl Batch {
                 start += job.time;
             }
         }
-        Timeline { slots }
+        Timeline::of(slots)
     }
 
     /// A genome that keeps each task on its slot's VM. Tasks without a slot go where they finish first.

@@ -2,6 +2,7 @@
 
 use super::{Berger, Class};
 use crate::encodings::Reassign;
+use crate::model::Metric;
 use crate::model::Slot;
 use crate::problems::queues::{Edit, Queue, QueueCursor, Queued, Spot};
 use crate::search::{Cursor, Guide, Rng, Score};
@@ -21,7 +22,7 @@ impl Weights {
     pub fn of(problem: &Berger) -> Option<Self> {
         let mut sum = Self::default();
         for (metric, weight) in problem.judge().weights() {
-            let (benefit, unfairness) = match metric {
+            let (benefit, unfairness) = match metric.name {
                 "qos" => (-weight, -weight * problem.parameters().fairness),
                 "benefit" => (-weight, 0.0),
                 "unfairness" => (0.0, weight),
@@ -82,7 +83,8 @@ pub(super) struct BergerCursor<'a> {
 
 impl<'a> BergerCursor<'a> {
     pub fn new(problem: &'a Berger, genome: Vec<u16>, guide: Guide) -> Self {
-        let constrained = ["makespan", "cost", "tardiness"].iter().any(|metric| problem.judge().uses(metric));
+        let constrained =
+            [Metric::MAKESPAN, Metric::COST, Metric::TARDINESS].into_iter().any(|metric| problem.judge().uses(metric));
         let urgencies = problem.expectations().iter().map(|expectation| Urgency {
             benefit: 1.0 / (problem.parameters().slack * expectation.time),
             justice: if expectation.class == Class::Time { 1.0 / expectation.amount } else { 0.0 },

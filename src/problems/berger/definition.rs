@@ -6,7 +6,8 @@ use super::expectation::cost;
 use super::{Berger, Class, Parameters, Strategy, generate};
 use crate::model::{Metric, Timeline};
 use crate::problems::queues::Queued;
-use crate::scenario::{Criteria, Definition, Generate, Info, Input, Row, Solution, View, ViewKind};
+use crate::scenario::{Definition, Generate, Info, Input};
+use crate::schedule::{Criteria, Row, Solution, View, ViewKind};
 use crate::{Error, Result};
 
 impl Definition for Berger {

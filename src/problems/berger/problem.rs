@@ -10,7 +10,8 @@ use crate::Result;
 use crate::encodings::Assignment;
 use crate::model::{Hardware, Instance, Slot, Timeline, VmId, Workload};
 use crate::problems::queues::{Figures, Lanes, Patience, Queued, offer_plain_starts};
-use crate::scenario::{Criteria, Definition, Goal, Solution};
+use crate::scenario::Definition;
+use crate::schedule::{Criteria, Goal, Solution};
 use crate::search::{Cursor, Guide, Preparation, Problem, Score};
 
 /// The efficiency and the haste of each start from [`triage`], most promising first.

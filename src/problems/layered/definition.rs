@@ -6,7 +6,8 @@ use super::audit::audit;
 use super::rows::Listing;
 use super::{Layer, Layered, Method, Parameters, Placement, Terms, generate};
 use crate::model::{Metric, Timeline};
-use crate::scenario::{Criteria, Definition, Generate, Info, Input, Row, Solution, View, ViewKind};
+use crate::scenario::{Definition, Generate, Info, Input};
+use crate::schedule::{Criteria, Row, Solution, View, ViewKind};
 use crate::text::{count, figure};
 use crate::{Error, Result};
 

@@ -9,8 +9,9 @@ use super::{Method, Parameters, Placement, Terms, race, starts, tevm};
 use crate::Result;
 use crate::encodings::Assignment;
 use crate::error::ensure;
-use crate::model::{Hardware, Metrics, Timeline, Workload};
-use crate::scenario::{Criteria, Definition, Goal};
+use crate::model::{Hardware, Metric, Metrics, Timeline, Workload};
+use crate::scenario::Definition;
+use crate::schedule::{Criteria, Goal};
 use crate::search::{Cursor, Encoding, Guide, Preparation, Problem, Recipe, Score};
 
 /// The share of a search's time after which no heuristic is waited for.
@@ -62,7 +63,7 @@ impl Layered {
     pub fn with_goal(workload: &Workload, hardware: &Hardware, parameters: Parameters, goal: &Goal) -> Result<Self> {
         let model = Model::new(workload, hardware, parameters)?;
         let criteria = Criteria::new(goal, &Self::INFO, &Hardware::default(), &workload.tasks)?;
-        let is_priced = criteria.uses("cost") || criteria.uses("energy");
+        let is_priced = criteria.uses(Metric::COST) || criteria.uses(Metric::ENERGY);
         ensure(
             !is_priced,
             "problem `layered` has no `cost` or `energy`: the VMs that it forms have no price or watts",
@@ -70,9 +71,10 @@ impl Layered {
         let most_parallel = 1.0 - model.critical_path() / model.total_runtime.max(f64::MIN_POSITIVE);
         let least_preference = parameters.preference([1.0, most_parallel, most_parallel, most_parallel]);
         let needs = Needs {
-            timeline: Metrics::ALL.iter().any(|metric| criteria.uses(metric.name)),
-            preference: parameters.f0 > least_preference || criteria.optimises("preference"),
-            other_terms: !criteria.weights().eq([("time", 1.0)]),
+            timeline: Metrics::ALL.into_iter().any(|metric| criteria.uses(metric)),
+            preference: parameters.f0 > least_preference
+                || criteria.weights().any(|(metric, _)| metric.name == "preference"),
+            other_terms: !criteria.weights().map(|(metric, weight)| (metric.name, weight)).eq([("time", 1.0)]),
         };
         Ok(Self { genes: Arc::new(Genes::new(&model)), model: Arc::new(model), criteria, needs })
     }

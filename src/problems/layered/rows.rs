@@ -9,12 +9,12 @@ use super::model::Model;
 use super::{Placement, Seat};
 use crate::Result;
 use crate::model::{Slot, Timeline};
-use crate::scenario::{Row, match_rows};
+use crate::schedule::{Row, match_rows};
 
 /// What the rows say of each unit. A thread stays in the first VM that it is given, and a VM on its first host.
 pub(super) struct Listing<'r> {
     seats: Vec<Option<(Seat, &'r Row)>>,
-    pub violations: Vec<String>,
+    pub violations: Vec<crate::schedule::Violation>,
 }
 
 impl<'r> Listing<'r> {
@@ -25,22 +25,31 @@ impl<'r> Listing<'r> {
         for (unit, row) in match_rows(model.instance.tasks(), rows, &mut violations) {
             let (task, thread_name, host_name) = (&row.task, column(row, "thread")?, column(row, "host")?);
             let Some(&host) = host_of.get(&*host_name) else {
-                violations.push(format!("task `{task}` is on the unknown host `{host_name}`"));
+                violations.push(
+                    crate::schedule::Rule::Placement
+                        .broken(format!("task `{task}` is on the unknown host `{host_name}`")),
+                );
                 continue;
             };
             let vm = vms.entry(&row.vm);
             let (vm, first_host) = (vm.index() as u32, *vm.or_insert(host));
             if host != first_host {
                 let (vm, first) = (&row.vm, &model.hosts()[first_host as usize].name);
-                violations.push(format!("task `{task}` puts VM `{vm}` on host `{host_name}`, but it is on `{first}`"));
+                violations.push(
+                    crate::schedule::Rule::Placement
+                        .broken(format!("task `{task}` puts VM `{vm}` on host `{host_name}`, but it is on `{first}`")),
+                );
             }
             let thread = threads.entry(thread_name.clone());
             let seat = Seat { thread: thread.index() as u32, vm, host: first_host };
             let (seat, first) = *thread.or_insert((seat, &row.vm));
             if seat.vm != vm {
                 let vm = &row.vm;
-                violations
-                    .push(format!("task `{task}` puts thread `{thread_name}` in VM `{vm}`, but it is in `{first}`"));
+                violations.push(
+                    crate::schedule::Rule::Placement.broken(format!(
+                        "task `{task}` puts thread `{thread_name}` in VM `{vm}`, but it is in `{first}`"
+                    )),
+                );
             }
             seats[unit] = Some((seat, row));
         }

@@ -75,5 +75,5 @@ pub(super) fn timeline(model: &Model, placement: &Placement) -> Timeline {
             }
         }
     }
-    Timeline { slots }
+    Timeline::of(slots)
 }

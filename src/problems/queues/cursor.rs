@@ -4,8 +4,9 @@ use super::edits::{Edits, merge};
 use super::proposal::propose;
 use super::{Figures, Queued, Spot};
 use crate::encodings::Reassign;
-use crate::model::{Metrics, Tally, Usage};
-use crate::problems::station::Station;
+use crate::engine::billing::{Tally, Usage};
+use crate::engine::room::Station;
+use crate::model::{Metric, Metrics};
 use crate::search::{Cursor, Encoding, Guide, Rng, Score};
 
 /// The places reserved over all queues, so that they need not grow as tasks move.
@@ -62,7 +63,9 @@ impl<'a, P: Queued> QueueCursor<'a, P> {
         let empty = |_| Queue { spots: Vec::with_capacity(room), finishes: Vec::with_capacity(room) };
         let mut queues: Vec<Queue> = (0..lanes.count()).map(empty).collect();
         lanes.spots(&genome).into_iter().for_each(|spot| queues[spot.lane()].spots.push(spot));
-        let by_vm = ["makespan", "cost", "energy", "utilization", "imbalance"].iter().any(|name| criteria.uses(name));
+        let by_vm = [Metric::MAKESPAN, Metric::COST, Metric::ENERGY, Metric::UTILIZATION, Metric::IMBALANCE]
+            .into_iter()
+            .any(|metric| criteria.uses(metric));
         let weight = |metric| criteria.weight(metric);
         let mut cursor = Self {
             problem,
@@ -76,8 +79,8 @@ impl<'a, P: Queued> QueueCursor<'a, P> {
             score: Score::WORST,
             cost: Score::WORST,
             tally: by_vm.then(|| Tally::new(lanes.instance().vms().len())),
-            haste: weight("makespan"),
-            evenness: weight("imbalance"),
+            haste: weight(Metric::MAKESPAN),
+            evenness: weight(Metric::IMBALANCE),
             edits: Edits::new(),
             merged: Vec::with_capacity(lanes.tasks()),
             displaced: Vec::with_capacity(lanes.count()),

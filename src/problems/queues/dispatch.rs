@@ -1,8 +1,8 @@
 //! List scheduling: tasks are taken in some order, and each joins the end of one VM's queue.
 
 use super::Queued;
-use crate::model::{Instance, Slot, Timeline, Vm, VmId};
-use crate::problems::station::Station;
+use crate::engine::room::Station;
+use crate::model::{Instance, Metric, Slot, Timeline, Vm, VmId};
 use crate::search::{Clock, Preparation};
 
 /// Past this many (task, VM) pairs, a search does not wait for a method that looks at them all.
@@ -79,7 +79,7 @@ pub(crate) fn dispatch(
         board.counts[slot.vm] += 1;
         slots[task] = slot;
     }
-    Some(Timeline { slots })
+    Some(Timeline::of(slots))
 }
 
 /// The mean seconds that the VMs take for a million instructions.
@@ -119,7 +119,7 @@ pub(crate) fn longest_first(instance: &Instance, patience: Patience<'_>) -> Opti
 pub(crate) fn offer_plain_starts<P: Queued>(problem: &P, preparation: &mut Preparation<'_, P>) {
     let (lanes, criteria, patience) = (problem.lanes(), problem.judge(), Patience::Until(preparation.clock()));
     let instance = lanes.instance();
-    let mut offer = |metric: &str, key: &dyn Fn(usize, f64) -> f64, rate: &dyn Fn(&Vm) -> f64| {
+    let mut offer = |metric: Metric, key: &dyn Fn(usize, f64) -> f64, rate: &dyn Fn(&Vm) -> f64| {
         let rank = |slot: &Slot| {
             let vm = &instance.vms()[slot.vm];
             let too_late = criteria.deadline().map_or(0.0, |deadline| (slot.finish - deadline).max(0.0));
@@ -130,8 +130,8 @@ pub(crate) fn offer_plain_starts<P: Queued>(problem: &P, preparation: &mut Prepa
             preparation.start(|| Some(lanes.encode(&dispatch(instance, sorted_by(instance, key), patience, choose)?)));
         }
     };
-    offer("flowtime", &|_, duration| duration, &|_| 0.0);
-    offer("tardiness", &|task, _| instance.tasks()[task].deadline, &|_| 0.0);
-    offer("cost", &|_, duration| -duration, &Vm::price_rate);
-    offer("energy", &|_, duration| -duration, &Vm::power_rate);
+    offer(Metric::FLOWTIME, &|_, duration| duration, &|_| 0.0);
+    offer(Metric::TARDINESS, &|task, _| instance.tasks()[task].deadline, &|_| 0.0);
+    offer(Metric::COST, &|_, duration| -duration, &Vm::price_rate);
+    offer(Metric::ENERGY, &|_, duration| -duration, &Vm::power_rate);
 }

@@ -8,9 +8,9 @@ use std::sync::Arc;
 use super::Spot;
 use crate::Result;
 use crate::encodings::Assignment;
+use crate::engine::room::Station;
 use crate::model::{Instance, Slot, Timeline, VmId};
-use crate::problems::station::Station;
-use crate::scenario::{Row, replay};
+use crate::schedule::{Row, replay};
 
 /// Levels for each task: spare ones let a task move between two others.
 const LEVELS_PER_TASK: usize = 4;
@@ -142,7 +142,7 @@ impl Lanes {
         for queue in self.spots(genome).chunk_by(|a, b| a.lane() == b.lane()) {
             self.play(queue, &mut station, |task, slot| slots[task] = slot);
         }
-        Timeline { slots }
+        Timeline::of(slots)
     }
 
     /// A genome in which no task starts later than in a valid `timeline`, if genomes hold an order.
@@ -191,6 +191,6 @@ impl Lanes {
             Slot { vm, start: ends[vm] - share, finish: ends[vm] }
         };
         let slots = known.iter().enumerate().map(|(task, slot)| slot.unwrap_or_else(|| append(task))).collect();
-        Ok(self.encode(&Timeline { slots }))
+        Ok(self.encode(&Timeline::of(slots)))
     }
 }

@@ -17,9 +17,10 @@ use serde::de::DeserializeOwned;
 use crate::Result;
 use crate::document::Node;
 use crate::encodings::Assignment;
-use crate::model::{Slot, Task, Timeline};
+use crate::model::{Metric, Slot, Task, Timeline};
 use crate::problems::batch::Batch;
-use crate::scenario::{Criteria, Definition, Goal, Row, Solution, replay};
+use crate::scenario::Definition;
+use crate::schedule::{Criteria, Goal, Row, Solution, replay};
 use crate::search::{Problem, Score};
 
 /// One task's part in each of a problem's own metrics, in their order. Spare places hold 0.
@@ -53,7 +54,7 @@ pub(crate) trait Queued: Problem<Encoding = Assignment> {
     /// Why no schedule can keep the constraints, by the bounds of `batch`, which has the same schedules.
     fn refute(&self) -> Option<String> {
         // Tasks' deadlines bind only where tardiness is not the objective.
-        let aim = Goal::of(if self.judge().optimises("tardiness") { "tardiness" } else { "makespan" });
+        let aim = Goal::of(if self.judge().optimises(Metric::TARDINESS) { "tardiness" } else { "makespan" });
         let limits = Goal { deadline: self.judge().deadline(), budget: self.judge().budget(), ..aim };
         Batch::with_goal(self.lanes().instance().clone(), &limits).ok()?.impossible()
     }

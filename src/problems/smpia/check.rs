@@ -10,7 +10,7 @@ use crate::error::ensure;
 use crate::formats::MAX_TASKS;
 use crate::model::units::Count;
 use crate::model::{Edge, Instance, Slot, Task, Timeline, Workload};
-use crate::scenario::{Row, Solution, replay_delayed};
+use crate::schedule::{Row, Solution, replay_delayed};
 use crate::text::figure;
 
 /// Every flow as a task of its own.
@@ -28,7 +28,7 @@ impl Smpia {
         let instance = &expanded.instance;
         let mut replay = replay_delayed(instance, rows, |task, vm, start| self.earliest(instance, task, vm, start))?;
         let slots = instance.tasks().iter().zip(&replay.slots);
-        replay.violations.extend(slots.filter_map(|(task, slot)| self.fault(instance, task, (*slot)?)));
+        replay.violations.extend(slots.filter_map(|(task, slot)| self.fault(instance, task, (*slot)?)).map(Into::into));
         let migrations = migrations(rows)?;
         let mut solution = self.criteria.check(instance, replay, |timeline| expanded.metrics(timeline, migrations));
         solution.objective = solution.objective.filter(|objective| !objective.is_nan());

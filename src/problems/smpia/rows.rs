@@ -5,7 +5,7 @@ use super::policies::Tape;
 use super::traffic::Traffic;
 use super::{Flow, Smpia};
 use crate::model::{Slot, VmId};
-use crate::scenario::{Row, Schedule};
+use crate::schedule::{Row, Schedule};
 use crate::search::Seed;
 
 /// The longest timeline that is kept: 400 MB.

@@ -6,7 +6,8 @@ use super::measure::{Ledger, METRICS};
 use super::policies::{Chosen, Menu};
 use super::{Binding, Parameters, Rule, Smpia, auto, generate, traffic};
 use crate::error::ensure;
-use crate::scenario::{Catalogue, Choice, Criteria, Generate, Info, Input, Job, Row, Scenario, Solution, Solved};
+use crate::scenario::{Catalogue, Choice, Generate, Info, Input, Job, Scenario, Solved};
+use crate::schedule::{Criteria, Row, Solution};
 use crate::search::{Clock, Progress, Score, Settings, StoppedBy};
 use crate::{Error, Result};
 

@@ -14,7 +14,8 @@ use crate::document::Node;
 use crate::error::ensure;
 use crate::model::units::Count;
 use crate::model::{Hardware, Instance, Workload};
-use crate::scenario::{Criteria, Goal, Scenario, Solution};
+use crate::scenario::Scenario;
+use crate::schedule::{Criteria, Goal, Solution};
 use crate::search::Seed;
 
 /// The instants between two calls of a run's watcher.
@@ -69,7 +70,7 @@ impl Smpia {
             "problem `smpia` takes one objective or a weighted mix, not a front".into(),
         )?;
         for (size, flows) in ["small", "big"].into_iter().zip(traffic.flows) {
-            let is_needed = criteria.weights().any(|(metric, _)| metric.ends_with(size));
+            let is_needed = criteria.weights().any(|(metric, _)| metric.name.ends_with(size));
             require(flows > 0 || !is_needed, format!("the objective needs {size} transactions, and there are none"))?;
         }
         ensure(window_evaluations != Some(Count(0)), "`window_evaluations` must be at least 1")?;

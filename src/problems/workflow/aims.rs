@@ -1,6 +1,7 @@
 //! What a goal asks of the evaluator and of the guide.
 
-use crate::scenario::Criteria;
+use crate::model::Metric;
+use crate::schedule::Criteria;
 use crate::search::Score;
 
 #[derive(Clone, Copy, Debug)]
@@ -30,19 +31,19 @@ pub(super) struct Aims {
 
 impl Aims {
     pub fn new(criteria: &Criteria) -> Self {
-        let leases = criteria.uses("cost") || criteria.uses("energy");
-        let weight = |name| if criteria.objectives() == 1 { criteria.weight(name) } else { 0.0 };
+        let leases = criteria.uses(Metric::COST) || criteria.uses(Metric::ENERGY);
+        let weight = |metric| if criteria.objectives() == 1 { criteria.weight(metric) } else { 0.0 };
         Self {
-            makespan: criteria.optimises("makespan") || criteria.optimises("utilization"),
-            flowtime: criteria.uses("flowtime"),
-            tardiness: criteria.uses("tardiness"),
+            makespan: criteria.optimises(Metric::MAKESPAN) || criteria.optimises(Metric::UTILIZATION),
+            flowtime: criteria.uses(Metric::FLOWTIME),
+            tardiness: criteria.uses(Metric::TARDINESS),
             leases,
-            usage: leases || criteria.uses("utilization") || criteria.uses("imbalance"),
+            usage: leases || criteria.uses(Metric::UTILIZATION) || criteria.uses(Metric::IMBALANCE),
             heat: None,
             loose: false,
             hurried: false,
-            makespan_weight: weight("makespan"),
-            cost_weight: weight("cost"),
+            makespan_weight: weight(Metric::MAKESPAN),
+            cost_weight: weight(Metric::COST),
             additive: criteria.weights().all(|(_, weight)| weight > 0.0),
             deadline: criteria.deadline().unwrap_or(f64::INFINITY),
         }

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::Workflow;
 use super::decoder::Decoder;
 use super::guide::Adviser;
-use super::queues::Queues;
 use super::{Change, Plan};
+use crate::engine::queues::Queues;
 use crate::model::{Metrics, Slot, later};
 use crate::search::{Cursor, Encoding, Guide, Rng, Score, between};
 

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::Workflow;
-use super::plan::{ANY_VM, Plan};
-use super::queues::Queues;
-use crate::model::{Metrics, Slot, Tally, Usage, later};
+use crate::engine::billing::{Tally, Usage};
+use crate::engine::queues::Queues;
+use crate::model::{Metrics, Slot, later};
+use crate::schedule::{ANY_VM, Plan};
 use crate::search::Encoding;
 
 /// The buffers in which plans are played.

@@ -2,14 +2,13 @@
 
 use serde_json::Value;
 
-use super::bounds::Bounds;
-use super::list::{Placing, Scheduler};
-use super::tables::Direction;
 use super::{Heuristic, Plan, Workflow, generate};
+use crate::engine::bounds::Bounds;
+use crate::engine::list::{Placing, Scheduler};
+use crate::engine::tables::Direction;
 use crate::model::Timeline;
-use crate::scenario::{
-    Criteria, Definition, Generate, Info, Input, NoParameters, Row, Solution, View, ViewKind, replay,
-};
+use crate::scenario::{Definition, Generate, Info, Input, NoParameters};
+use crate::schedule::{Criteria, Row, Solution, View, ViewKind, replay};
 use crate::{Error, Result};
 
 /// The points of the chart of busy cores.

@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::change::{Change, Edit, across};
-use super::plan::{ANY_VM, Plan};
-use super::tables::Tables;
 use crate::encodings::{Assignment, Reassign};
+use crate::engine::tables::Tables;
 use crate::model::VmId;
+use crate::schedule::{ANY_VM, Plan};
 use crate::search::{Cut, Encoding, Rng};
 
 /// The space of [`Plan`]s. With n tasks, decision i is the VM of task i, and decision n + i the task

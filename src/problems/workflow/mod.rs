@@ -3,28 +3,20 @@
 //! [`Heuristic`] gives a list schedule at once. [`Workflow`] lets any solver search over [`Plan`]s.
 
 mod aims;
-mod bounds;
 mod change;
 mod cursor;
 mod decoder;
 mod definition;
 mod encoding;
-mod expense;
 mod generate;
 mod guide;
-mod line;
-mod links;
-mod list;
-mod plan;
 mod problem;
-mod queues;
-mod ranks;
 mod recipe;
 mod starts;
-mod tables;
 
 pub use change::Change;
 pub use encoding::OrderedAssignment;
-pub use list::Heuristic;
-pub use plan::Plan;
 pub use problem::Workflow;
+
+pub use crate::engine::list::Heuristic;
+pub use crate::schedule::Plan;

@@ -7,11 +7,12 @@ use super::cursor::PlanCursor;
 use super::decoder::Decoder;
 use super::guide::{self, Guidance};
 use super::starts;
-use super::tables::{Direction, Tables};
 use super::{OrderedAssignment, Plan, recipe};
 use crate::Result;
+use crate::engine::tables::{Direction, Tables};
 use crate::model::{Hardware, Instance, Metrics, Timeline, Workload};
-use crate::scenario::{Criteria, Definition, Goal};
+use crate::scenario::Definition;
+use crate::schedule::{Criteria, Goal};
 use crate::search::{Cursor, Guide, Preparation, Problem, Recipe, Score};
 
 /// Tasks with dependencies, release times or shared VMs, to be ordered and placed.

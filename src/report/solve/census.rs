@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
-use crate::scenario::{Input, Row, Schedule};
+use crate::scenario::Input;
+use crate::schedule::{Row, Schedule};
 
 /// The most tasks that are kept, to be drawn one by one.
 const KEPT_TASKS: usize = 2000;

@@ -3,7 +3,7 @@
 use super::census::{Census, Task, span};
 use crate::report::chart::{Anchor, Axis, Key, Plot, Style, shorten, text_width};
 use crate::report::page::Figure;
-use crate::scenario::Schedule;
+use crate::schedule::Schedule;
 use crate::text::{count, significant};
 
 const WIDTH: f64 = 900.0;

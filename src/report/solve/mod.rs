@@ -13,7 +13,7 @@ use super::page::{Block, Figure, Page, Section};
 use super::table::{Table, plain};
 use crate::error::Result;
 use crate::run::{Run, RunResult, StopRules};
-use crate::scenario::{Objective, Solution};
+use crate::schedule::{Objective, Solution};
 use crate::search::StoppedBy;
 use crate::text::{NO_FIGURE, count, figure, list, percent, sentence, significant};
 

@@ -3,7 +3,8 @@
 use super::census::{Census, Vm};
 use crate::report::chart::{Axis, Bars, Curve, Drawing, Style, bars, curves, shorten};
 use crate::report::page::Figure;
-use crate::scenario::{Sample, Solved, View, ViewKind};
+use crate::scenario::{Sample, Solved};
+use crate::schedule::{View, ViewKind};
 use crate::text::sentence;
 
 /// The most bars in a chart. More categories are drawn as lines.

@@ -1,7 +1,8 @@
 //! What one core and one VM add to the metrics.
 
 use super::softening::Softening;
-use crate::model::{Metrics, Usage};
+use crate::engine::billing::Usage;
+use crate::model::Metrics;
 use crate::problems::batch::Batch;
 use crate::problems::batch::cores::{greatest, least};
 use crate::problems::batch::sequence::Waits;

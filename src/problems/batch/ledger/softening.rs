@@ -2,7 +2,8 @@
 //! billed by the interval.
 
 use super::accounts::{Account, Lane, Sums, Totals};
-use crate::model::{Metrics, Usage, Vm};
+use crate::engine::billing::Usage;
+use crate::model::{Metrics, Vm};
 use crate::problems::batch::Batch;
 use crate::search::{Score, between};
 

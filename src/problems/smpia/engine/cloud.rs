@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::Flow;
 use super::flows::FlowId;
+use crate::engine::room::Occupancy;
 use crate::model::{Instance, Vm};
-use crate::problems::station::Occupancy;
 
 /// A running sum of flows' work.
 #[derive(Clone, Copy, Debug, Default)]

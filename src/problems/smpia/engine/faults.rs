@@ -3,7 +3,7 @@
 use super::agenda::Change;
 use super::flows::{FlowId, Stage};
 use super::{Engine, Flow};
-use crate::problems::station::Occupancy;
+use crate::engine::room::Occupancy;
 use crate::text::figure;
 
 impl Engine<'_> {

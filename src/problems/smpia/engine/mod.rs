@@ -19,8 +19,8 @@ pub use window::Window;
 use super::Policy;
 use super::conditions::Conditions;
 use super::traffic::Traffic;
+use crate::engine::room::Occupancy;
 use crate::model::{Slot, VmId};
-use crate::problems::station::Occupancy;
 use crate::search::{Rng, Seed};
 use crate::{Error, Result};
 

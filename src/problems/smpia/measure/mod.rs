@@ -8,8 +8,9 @@ use tail::Tail;
 
 use super::Flow;
 use super::traffic::Traffic;
-use crate::model::{Hardware, Metric, Slot, Tally};
-use crate::scenario::{Criteria, Solution};
+use crate::engine::billing::Tally;
+use crate::model::{Hardware, Metric, Slot};
+use crate::schedule::{Criteria, Solution};
 use crate::search::Score;
 use crate::text::figure;
 
@@ -107,7 +108,7 @@ impl<'a> Ledger<'a> {
         let mut solution = self.criteria.summarise(&self.tally, self.hardware, &own);
         let unnamed = self.late_flows - self.late.len();
         self.late.extend((unnamed > 0).then(|| format!("{unnamed} more flows finish after their deadlines")));
-        solution.violations.append(&mut self.late);
+        solution.violations.extend(self.late.iter().map(|late| crate::schedule::Rule::TaskDeadline.broken(late)));
         solution.views.push(self.profile.view());
         solution
     }

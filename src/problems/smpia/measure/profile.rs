@@ -1,6 +1,6 @@
 //! Waits over time, for the report.
 
-use crate::scenario::{View, ViewKind};
+use crate::schedule::{View, ViewKind};
 
 const BINS: usize = 128;
 

@@ -1,8 +1,8 @@
 //! Minimum completion time: the baseline that the paper lacks.
 
 use super::Policy;
+use crate::engine::room::Station;
 use crate::problems::smpia::{Cloud, Flow};
-use crate::problems::station::Station;
 use crate::search::Rng;
 
 /// `mct`: sends each ready flow to the open VM that would finish it first, counting cores, memory, boot

@@ -11,11 +11,11 @@ use std::sync::OnceLock;
 pub(super) use adviser::Adviser;
 pub(super) use smoothing::cost;
 
-use super::expense::Expense;
-use super::list::heft_order;
-use super::tables::Tables;
+use crate::engine::expense::Expense;
+use crate::engine::list::heft_order;
+use crate::engine::tables::Tables;
 use crate::model::Hardware;
-use crate::scenario::Criteria;
+use crate::schedule::Criteria;
 
 /// A position is offered the tasks that HEFT takes at most this far from it.
 const REACH: usize = 4;

@@ -1,8 +1,8 @@
 //! Moves of a given task that seldom go far, and so are quick to play and likely to fit.
 
 use crate::model::{Slot, VmId};
-use crate::problems::workflow::plan::ANY_VM;
 use crate::problems::workflow::{Change, Plan, Workflow};
+use crate::schedule::ANY_VM;
 use crate::search::{Encoding, Rng};
 
 /// Moves a task in the order, on its VM or to one that it has a reason to go to.

@@ -1,8 +1,8 @@
 //! The longest path through each task of a plan on one-core VMs, and through it were it elsewhere.
 
+use crate::engine::tables::Tables;
 use crate::model::{Slot, VmId, later};
 use crate::problems::workflow::Plan;
-use crate::problems::workflow::tables::Tables;
 
 /// No task. As an index it is past the end of every table.
 pub const NONE: u32 = u32::MAX;

@@ -3,7 +3,8 @@
 //! The makespan is left as it is. Screened moves cross its plateaus, and drawing the VMs' finishes
 //! together only keeps slow VMs busy with tasks that would be better elsewhere.
 
-use crate::model::{Hardware, Metrics, Usage};
+use crate::engine::billing::Usage;
+use crate::model::{Hardware, Metrics};
 use crate::problems::workflow::Workflow;
 use crate::search::Score;
 

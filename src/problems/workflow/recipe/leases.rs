@@ -1,9 +1,10 @@
 //! Anneals the terms of a list schedule: which VMs are leased, from when and until when.
 
 use super::{submit, watched};
-use crate::problems::workflow::expense::Expense;
+use crate::engine::expense::Expense;
+use crate::engine::line;
 use crate::problems::workflow::starts::{Family, Leasing, Terms, Window};
-use crate::problems::workflow::{Plan, Workflow, line};
+use crate::problems::workflow::{Plan, Workflow};
 use crate::search::{Context, Rng, Score};
 
 /// More changes than this seldom find anything.

@@ -6,9 +6,9 @@ mod rounds;
 
 use std::cell::RefCell;
 
-use super::expense::Expense;
-use super::list::GiveUp;
 use super::{Plan, Workflow};
+use crate::engine::expense::Expense;
+use crate::engine::list::GiveUp;
 use crate::search::{Context, Init, Problem, Score};
 
 /// With this many tasks, whole schedules get half of the extra budget that large graphs give them.

@@ -1,9 +1,10 @@
 //! List schedules made back and forth, each in the order that the last one ran in.
 
 use super::{submit, watched};
-use crate::problems::workflow::list::{Placing, Scheduler};
-use crate::problems::workflow::tables::Direction::{self, Backward, Forward};
-use crate::problems::workflow::{Plan, Workflow, ranks};
+use crate::engine::list::{Placing, Scheduler};
+use crate::engine::ranks;
+use crate::engine::tables::Direction::{self, Backward, Forward};
+use crate::problems::workflow::{Plan, Workflow};
 use crate::search::{Context, Scored};
 
 /// Passes that follow one another.

@@ -3,8 +3,8 @@
 use super::{misses_deadline, passes};
 use crate::model::VmId;
 use crate::problems::workflow::decoder::Decoder;
-use crate::problems::workflow::plan::ANY_VM;
 use crate::problems::workflow::{Plan, Workflow};
+use crate::schedule::ANY_VM;
 use crate::search::{Context, Encoding, Init, Problem, Solver};
 use crate::solvers::Annealing;
 

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::problems::workflow::bounds::Pool;
-use crate::problems::workflow::ranks::signed_key;
-use crate::problems::workflow::tables::Tables;
+use crate::engine::bounds::Pool;
+use crate::engine::ranks::signed_key;
+use crate::engine::tables::Tables;
 
 /// Plays the tasks on all cores as one machine: of those that have arrived, the least key starts next.
 /// Unlike a sort by key, this keeps small tasks that come later from cutting up the room for large ones.

@@ -1,11 +1,13 @@
 //! List schedules that spend little: which VMs to lease and when, and how much delay a saving is worth.
 
 use super::Rule;
-use crate::model::{Slot, Usage, later};
-use crate::problems::workflow::expense::{Expense, cheapest_first};
-use crate::problems::workflow::list::{GiveUp, Placing, Scheduler};
-use crate::problems::workflow::tables::Direction::{Backward, Forward};
-use crate::problems::workflow::{Plan, Workflow, ranks};
+use crate::engine::billing::Usage;
+use crate::engine::expense::{Expense, cheapest_first};
+use crate::engine::list::{GiveUp, Placing, Scheduler};
+use crate::engine::ranks;
+use crate::engine::tables::Direction::{Backward, Forward};
+use crate::model::{Slot, later};
+use crate::problems::workflow::{Plan, Workflow};
 
 /// What a second past a lease's end or a task's due time weighs against any other second.
 const OVERRUN: f64 = 1e9;

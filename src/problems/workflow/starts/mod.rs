@@ -7,10 +7,11 @@ mod orders;
 pub(super) use leasing::{Family, Leasing, Terms, Window};
 use orders::Rule;
 
-use super::bounds::Bounds;
-use super::expense::Expense;
-use super::list::{GiveUp, earliest_finish};
-use super::{Heuristic, Plan, Workflow, line};
+use super::{Heuristic, Plan, Workflow};
+use crate::engine::bounds::Bounds;
+use crate::engine::expense::Expense;
+use crate::engine::line;
+use crate::engine::list::{GiveUp, earliest_finish};
 use crate::search::{Guide, Preparation, Problem};
 
 /// The share of a time limit after which no further start is built.

@@ -1,12 +1,12 @@
 //! Orders of the tasks that suit other goals than the makespan.
 
 use super::dispatch;
+use crate::engine::bounds::Pool;
+use crate::engine::list::heft_order;
+use crate::engine::ranks::{self, key, signed_key};
+use crate::engine::tables::Direction::Forward;
+use crate::engine::tables::Tables;
 use crate::problems::workflow::Workflow;
-use crate::problems::workflow::bounds::Pool;
-use crate::problems::workflow::list::heft_order;
-use crate::problems::workflow::ranks::{self, key, signed_key};
-use crate::problems::workflow::tables::Direction::Forward;
-use crate::problems::workflow::tables::Tables;
 
 /// What goes first among the tasks whose parents have gone.
 #[derive(Clone, Copy, Debug, PartialEq)]

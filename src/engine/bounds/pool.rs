@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use crate::engine::ranks::{self, signed_key};
+use crate::engine::tables::{Direction, Tables};
 use crate::model::later;
-use crate::problems::workflow::ranks::{self, signed_key};
-use crate::problems::workflow::tables::{Direction, Tables};
 
 pub struct Pool<'a> {
     tables: &'a Tables,

@@ -5,12 +5,12 @@ use crate::model::{Slot, later};
 
 /// For each task, a `summary` of its durations on the VMs that may run it. The summary must scale
 /// with them, as a mean or a median does.
-pub(super) fn durations(tables: &Tables, summary: impl Fn(&mut [f64]) -> f64) -> Vec<f64> {
+pub fn durations(tables: &Tables, summary: impl Fn(&mut [f64]) -> f64) -> Vec<f64> {
     weighted_durations(tables, |_| 1.0, summary)
 }
 
 /// The same, where a second on each VM has a `weight`.
-pub(super) fn weighted_durations(
+pub fn weighted_durations(
     tables: &Tables,
     weight: impl Fn(usize) -> f64,
     summary: impl Fn(&mut [f64]) -> f64,
@@ -31,21 +31,21 @@ pub(super) fn weighted_durations(
     tables.tasks.iter().zip(set_of).map(|(task, &set)| task.length * paces[set as usize]).collect()
 }
 
-pub(super) fn mean(values: &mut [f64]) -> f64 {
+pub fn mean(values: &mut [f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
-pub(super) fn median(values: &mut [f64]) -> f64 {
+pub fn median(values: &mut [f64]) -> f64 {
     values.sort_unstable_by(f64::total_cmp);
     f64::midpoint(values[(values.len() - 1) / 2], values[values.len() / 2])
 }
 
-pub(super) fn least(values: &mut [f64]) -> f64 {
+pub fn least(values: &mut [f64]) -> f64 {
     values.iter().copied().fold(f64::INFINITY, f64::min)
 }
 
 /// The longest path from each task's start to the end of the graph, going in `direction`.
-pub(super) fn levels(
+pub fn levels(
     tables: &Tables,
     direction: Direction,
     weights: &[f64],
@@ -60,12 +60,12 @@ pub(super) fn levels(
 }
 
 /// HEFT's upward ranks: levels that count mean transfers.
-pub(super) fn upward(tables: &Tables, direction: Direction, weights: &[f64]) -> Vec<f64> {
+pub fn upward(tables: &Tables, direction: Direction, weights: &[f64]) -> Vec<f64> {
     levels(tables, direction, weights, |edge| tables.mean_transfer(edge))
 }
 
 /// When each task must finish for it and all that follow it to keep their deadlines.
-pub(super) fn latest_finishes(tables: &Tables, durations: &[f64]) -> Vec<f64> {
+pub fn latest_finishes(tables: &Tables, durations: &[f64]) -> Vec<f64> {
     let mut latest = vec![0.0; durations.len()];
     for task in (0..durations.len()).map(|step| tables.sorted(step, Direction::Backward)) {
         let starts = tables.children(task).iter().map(|edge| latest[edge.task()] - durations[edge.task()]);
@@ -76,19 +76,19 @@ pub(super) fn latest_finishes(tables: &Tables, durations: &[f64]) -> Vec<f64> {
 
 /// A key that orders as any `value` does.
 #[inline]
-pub(super) fn signed_key(value: f64) -> u64 {
+pub fn signed_key(value: f64) -> u64 {
     if value < 0.0 { !value.to_bits() } else { value.to_bits() | 1 << 63 }
 }
 
 /// A key that orders as a non-negative `rank` does, and is equal for ranks that differ by rounding.
 #[inline]
-pub(super) fn key(rank: f64) -> u64 {
+pub fn key(rank: f64) -> u64 {
     const DROPPED_BITS: u32 = 14;
     (rank.abs().to_bits() + (1 << (DROPPED_BITS - 1))) >> DROPPED_BITS
 }
 
 /// The tasks by falling [`levels`]. A task still follows those that it waits for when it ties with them.
-pub(super) fn by_level(tables: &Tables, direction: Direction, levels: &[f64]) -> Vec<u32> {
+pub fn by_level(tables: &Tables, direction: Direction, levels: &[f64]) -> Vec<u32> {
     let entry = |step: usize| u128::from(!key(levels[tables.sorted(step, direction)])) << 32 | step as u128;
     let mut entries: Vec<u128> = (0..levels.len()).map(entry).collect();
     entries.sort_unstable();
@@ -96,6 +96,6 @@ pub(super) fn by_level(tables: &Tables, direction: Direction, levels: &[f64]) ->
 }
 
 /// The tasks of a schedule made in `direction`, by falling finish: an order for the other direction.
-pub(super) fn last_first(tables: &Tables, slots: &[Slot], direction: Direction) -> Vec<u32> {
+pub fn last_first(tables: &Tables, slots: &[Slot], direction: Direction) -> Vec<u32> {
     by_level(tables, direction.reversed(), &slots.iter().map(|slot| slot.finish).collect::<Vec<_>>())
 }

@@ -1,10 +1,11 @@
 //! The two metrics that are paid for by the lease.
 
-use crate::model::{Hardware, Usage};
-use crate::scenario::Criteria;
+use crate::engine::billing::Usage;
+use crate::model::{Hardware, Metric};
+use crate::schedule::Criteria;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Expense {
+pub enum Expense {
     Cost,
     Energy,
 }
@@ -12,8 +13,8 @@ pub(super) enum Expense {
 impl Expense {
     /// Those that a goal uses, and that every VM therefore has a figure for.
     pub fn used_by(criteria: &Criteria) -> impl Iterator<Item = Self> {
-        let named = [("cost", Self::Cost), ("energy", Self::Energy)];
-        named.into_iter().filter(|(metric, _)| criteria.uses(metric)).map(|(_, expense)| expense)
+        let named = [(Metric::COST, Self::Cost), (Metric::ENERGY, Self::Energy)];
+        named.into_iter().filter(|&(metric, _)| criteria.uses(metric)).map(|(_, expense)| expense)
     }
 
     /// What a VM spends.
@@ -36,7 +37,7 @@ impl Expense {
 }
 
 /// The VMs by what they spend on the same work, and then the fastest first.
-pub(super) fn cheapest_first(rates: &[f64], speeds: &[f64]) -> Vec<usize> {
+pub fn cheapest_first(rates: &[f64], speeds: &[f64]) -> Vec<usize> {
     let mut vms: Vec<usize> = (0..rates.len()).collect();
     vms.sort_by_key(|&vm| ((rates[vm] / speeds[vm]).abs().to_bits(), !speeds[vm].to_bits()));
     vms

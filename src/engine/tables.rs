@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::links::{only_link, seconds, table_links};
+use crate::engine::room::fits_ram;
 use crate::model::{Edge, Instance, Slot, Tier, VmId, later};
-use crate::problems::station::fits_ram;
 
 /// Which way time runs. Backward, a task waits for its children.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,12 +6,12 @@ use crate::model::{Hardware, Tier};
 const TABLED_VMS: usize = 512;
 
 #[inline]
-pub(super) fn seconds(link: Tier, megabytes: f64) -> f64 {
+pub fn seconds(link: Tier, megabytes: f64) -> f64 {
     link.latency + megabytes / link.bandwidth
 }
 
 /// The link between any two VMs, where it is plain that there is only one kind.
-pub(super) fn only_link(hardware: &Hardware) -> Option<Tier> {
+pub fn only_link(hardware: &Hardware) -> Option<Tier> {
     let (vms, network) = (&hardware.vms, &hardware.network);
     let one_tier = vms.iter().all(|vm| vm.host.is_none())
         || (network.same_host == network.same_datacenter && network.same_host == network.remote);
@@ -20,7 +20,7 @@ pub(super) fn only_link(hardware: &Hardware) -> Option<Tier> {
 }
 
 /// The link from each VM to each, or none if there are too many; and the mean link.
-pub(super) fn table_links(hardware: &Hardware) -> (Vec<Tier>, Tier) {
+pub fn table_links(hardware: &Hardware) -> (Vec<Tier>, Tier) {
     let stride = hardware.vms.len().div_ceil(TABLED_VMS);
     let sample = || (0..hardware.vms.len()).step_by(stride);
     let pairs = || sample().flat_map(|from| sample().map(move |to| (from, to)));

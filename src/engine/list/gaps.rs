@@ -33,7 +33,7 @@ fn longest(gaps: &[Gap]) -> f64 {
     gaps.iter().fold(-1.0, |longest, gap| later(longest, gap.end - gap.start))
 }
 
-pub(super) struct Gaps {
+pub struct Gaps {
     blocks: Vec<Block>,
     /// The VM is idle from here on.
     end: f64,

@@ -9,10 +9,10 @@ mod scheduler;
 
 use std::sync::Arc;
 
-pub(super) use ranked::{earliest_finish, heft_order};
-pub(super) use scheduler::{GiveUp, Placing, Scheduler};
+pub use ranked::{earliest_finish, heft_order};
+pub use scheduler::{GiveUp, Placing, Scheduler};
 
-use super::tables::Tables;
+use crate::engine::tables::Tables;
 use crate::model::{Instance, Timeline};
 use crate::{Error, Result};
 
@@ -62,7 +62,7 @@ impl Heuristic {
     };
 
     /// Their names and summaries, in the same order.
-    pub(super) const LISTED: [(&str, &str); 9] = [
+    pub const LISTED: [(&str, &str); 9] = [
         ("heft", "by upward rank, each task inserted where it finishes first"),
         ("cpop", "like heft, with the critical path kept on one VM"),
         ("peft", "like heft, looking ahead through a table of optimistic costs"),
@@ -96,7 +96,7 @@ impl Heuristic {
         self.run(&Tables::new(instance), &give_up)
     }
 
-    pub(super) fn run(self, tables: &Tables, give_up: GiveUp<'_>) -> Option<Timeline> {
+    pub(crate) fn run(self, tables: &Tables, give_up: GiveUp<'_>) -> Option<Timeline> {
         match self {
             Self::Heft => earliest_finish(tables, &heft_order(tables), give_up),
             Self::Cpop => ranked::cpop(tables, give_up),

@@ -1,7 +1,8 @@
 //! VMs that start their tasks in the order given, each as early as it can.
 
-use super::tables::Tables;
-use crate::model::{Slot, later};
+use super::tables::{Direction, Tables};
+use crate::model::{Slot, VmId, later};
+use crate::schedule::Plan;
 
 /// What a running task holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,7 +14,7 @@ struct Hold {
 
 /// All that the VMs' past means for their next tasks.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Queues {
+pub struct Queues {
     /// No task starts before this: the last finish on a one-core VM, and the last start on any other.
     next: Vec<f64>,
     /// The tasks that run past `next`, the latest finish first. Empty where all VMs have one core.
@@ -73,5 +74,20 @@ impl Queues {
             let hold = Hold { finish, ram: tables.tasks[task].ram, cores: tables.tasks[task].cores };
             holds.insert(holds.partition_point(|other| other.finish >= finish), hold);
         }
+    }
+}
+
+impl Plan {
+    /// The plan that starts tasks in the sequence of a valid schedule, and so none of them later.
+    pub(crate) fn of(tables: &Tables, slots: &[Slot], direction: Direction) -> Self {
+        let mut order = tables.instance.graph().order().to_vec();
+        order.sort_by_cached_key(|&task| {
+            let Slot { start, finish, .. } = slots[task as usize];
+            match direction {
+                Direction::Forward => (start.to_bits(), finish.to_bits()),
+                Direction::Backward => (!finish.to_bits(), !start.to_bits()),
+            }
+        });
+        Self::new(order, slots.iter().map(|slot| slot.vm as VmId).collect())
     }
 }

@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use super::Row;
 use super::verify::{Running, verify_placed};
 use crate::Result;
 use crate::model::{Instance, Slot, Task, Timeline};
+use crate::schedule::{Row, Rule, Violation};
 
 /// A schedule, played on the hardware model.
 #[derive(Clone, Debug)]
@@ -15,24 +15,24 @@ pub struct Replay {
     /// The slots, task by task. A warm start can use these when some tasks or VMs are gone.
     pub slots: Vec<Option<Slot>>,
     /// Every rule that it breaks, constraints apart.
-    pub violations: Vec<String>,
+    pub violations: Vec<Violation>,
 }
 
 /// Pairs rows with task indices, in the listed order. Unknown, repeated and missing tasks are violations.
-pub fn match_rows<'r>(tasks: &[Task], rows: &'r [Row], violations: &mut Vec<String>) -> Vec<(usize, &'r Row)> {
+pub fn match_rows<'r>(tasks: &[Task], rows: &'r [Row], violations: &mut Vec<Violation>) -> Vec<(usize, &'r Row)> {
     let index_of = index_by_name(tasks.iter().map(|task| &*task.name));
     let (mut seen, mut matched) = (vec![false; tasks.len()], Vec::with_capacity(rows.len()));
     for row in rows {
         match index_of.get(&*row.task) {
-            None => violations.push(format!("task `{}` is unknown: it is not in the workload", row.task)),
+            None => violations.push(Rule::Listing.broken_by(&row.task, "is unknown: it is not in the workload")),
             Some(&task) if std::mem::replace(&mut seen[task], true) => {
-                violations.push(format!("task `{}` is scheduled more than once", row.task));
+                violations.push(Rule::Listing.broken_by(&row.task, "is scheduled more than once"));
             }
             Some(&task) => matched.push((task, row)),
         }
     }
     let missing = tasks.iter().zip(seen).filter(|(_, seen)| !seen);
-    violations.extend(missing.map(|(task, _)| format!("task `{}` is missing from the schedule", task.name)));
+    violations.extend(missing.map(|(task, _)| Rule::Listing.broken_by(&task.name, "is missing from the schedule")));
     matched
 }
 
@@ -60,9 +60,12 @@ pub fn replay_delayed(instance: &Instance, rows: &[Row], delay: impl Fn(usize, u
     let mut slots = vec![None; instance.tasks().len()];
     for (task, row) in match_rows(instance.tasks(), rows, &mut violations) {
         match vm_of.get(&*row.vm).map(|&vm| (vm, instance.duration(task, vm))) {
-            None => violations.push(format!("task `{}` is on the unknown VM `{}`", row.task, row.vm)),
+            None => violations.push(Rule::Placement.broken_by(&row.task, format!("is on the unknown VM `{}`", row.vm))),
             Some((_, f64::INFINITY)) => {
-                violations.push(format!("task `{}` is not allowed on VM `{}`, or does not fit it", row.task, row.vm));
+                violations.push(
+                    Rule::Placement
+                        .broken_by(&row.task, format!("is not allowed on VM `{}`, or does not fit it", row.vm)),
+                );
             }
             Some((vm, duration)) => {
                 let start = row.start.unwrap_or(0.0);
@@ -76,7 +79,7 @@ pub fn replay_delayed(instance: &Instance, rows: &[Row], delay: impl Fn(usize, u
         slots = earliest(instance, &listed, delay, &mut violations);
     }
     violations.extend(verify_placed(instance, &slots));
-    let timeline = slots.iter().copied().collect::<Option<_>>().map(|slots| Timeline { slots });
+    let timeline = slots.iter().copied().collect::<Option<_>>().map(|slots| Timeline::of(slots));
     Ok(Replay { timeline, slots, violations })
 }
 
@@ -85,7 +88,7 @@ fn earliest(
     instance: &Instance,
     listed: &[(usize, usize)],
     delay: impl Fn(usize, usize, f64) -> f64,
-    violations: &mut Vec<String>,
+    violations: &mut Vec<Violation>,
 ) -> Vec<Option<Slot>> {
     let (graph, tasks) = (instance.graph(), instance.tasks());
     let (mut queues, mut vm_of) = (vec![VecDeque::new(); instance.vms().len()], vec![None; tasks.len()]);
@@ -124,8 +127,9 @@ fn earliest(
         let stuck = |&parent: &usize| vm_of[parent].is_some() && slots[parent].is_none();
         let parent = graph.inputs(task).iter().map(|edge| edge.from as usize).find(stuck).unwrap_or(task);
         let (task, parent) = (&tasks[task].name, &tasks[parent].name);
-        violations.push(format!(
-            "task `{task}` can never start: in the listed order its parent `{parent}` cannot run before it"
+        violations.push(Rule::Precedence.broken_by(
+            task,
+            format!("can never start: in the listed order its parent `{parent}` cannot run before it"),
         ));
     }
     slots

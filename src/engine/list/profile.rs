@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::engine::tables::{Demand, Supply};
 use crate::model::later;
-use crate::problems::workflow::tables::{Demand, Supply};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Load {
@@ -11,7 +11,7 @@ struct Load {
     ram: f64,
 }
 
-pub(super) struct Profile {
+pub struct Profile {
     vm: Supply,
     /// The load from each time until the next. Times are bits, which order alike as none is negative.
     steps: BTreeMap<u64, Load>,

@@ -4,16 +4,17 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use crate::model::{Instance, Slot, Timeline};
+use crate::schedule::{Rule, Violation};
 use crate::text::figure;
 
-/// Every way in which the hardware could not run a timeline, in words.
-pub fn verify(instance: &Instance, timeline: &Timeline) -> Vec<String> {
+/// Every way in which the hardware could not run a timeline.
+pub fn verify(instance: &Instance, timeline: &Timeline) -> Vec<Violation> {
     let slots: Vec<_> = timeline.slots.iter().copied().map(Some).collect();
     verify_placed(instance, &slots)
 }
 
 /// The same for the tasks that have a slot.
-pub(super) fn verify_placed(instance: &Instance, slots: &[Option<Slot>]) -> Vec<String> {
+pub(super) fn verify_placed(instance: &Instance, slots: &[Option<Slot>]) -> Vec<Violation> {
     let placed = || slots.iter().enumerate().filter_map(|(task, slot)| Some((task, (*slot)?)));
     let busy: f64 = placed().map(|(_, slot)| (slot.finish - slot.start).abs()).sum();
     // Allows times that were written with six decimals, unless tasks are themselves that short.
@@ -32,7 +33,7 @@ struct Audit<'a> {
     instance: &'a Instance,
     slots: &'a [Option<Slot>],
     slack: f64,
-    violations: Vec<String>,
+    violations: Vec<Violation>,
 }
 
 impl Audit<'_> {
@@ -43,26 +44,31 @@ impl Audit<'_> {
     fn task(&mut self, index: usize, slot: Slot) {
         let (task, vm) = (&self.instance.tasks()[index], &self.instance.vms()[slot.vm]);
         let (duration, mut faults) = (self.instance.duration(index, slot.vm), Vec::new());
-        let early = |limit: f64, what: &dyn Fn() -> String| {
+        let early = |rule, limit: f64, what: &dyn Fn() -> String| {
             self.before(slot.start, limit)
-                .then(|| format!("starts at {}, before {} at {}", figure(slot.start), what(), figure(limit)))
+                .then(|| (rule, format!("starts at {}, before {} at {}", figure(slot.start), what(), figure(limit))))
         };
         if duration.is_infinite() {
-            faults.push(format!("is not allowed on VM `{}`, or does not fit it", vm.name));
+            faults.push((Rule::Placement, format!("is not allowed on VM `{}`, or does not fit it", vm.name)));
         } else if self.before(slot.finish, slot.start + duration) || self.before(slot.start + duration, slot.finish) {
             let (given, needed) = (figure(slot.finish - slot.start), figure(duration));
-            faults.push(format!("runs for {given} s, but its duration on VM `{}` is {needed} s", vm.name));
+            faults.push((
+                Rule::Duration,
+                format!("runs for {given} s, but its duration on VM `{}` is {needed} s", vm.name),
+            ));
         }
-        faults.extend(early(task.release, &|| "its release".to_owned()));
-        faults.extend(early(vm.boot, &|| format!("the boot of VM `{}` ends", vm.name)).filter(|_| vm.boot > 0.0));
+        faults.extend(early(Rule::Release, task.release, &|| "its release".to_owned()));
+        faults.extend(
+            early(Rule::Boot, vm.boot, &|| format!("the boot of VM `{}` ends", vm.name)).filter(|_| vm.boot > 0.0),
+        );
         for edge in self.instance.graph().inputs(index) {
             let Some(parent) = self.slots[edge.from as usize] else { continue };
             let arrival = parent.finish + self.instance.hardware().transfer(edge, parent.vm, slot.vm);
-            faults.extend(early(arrival, &|| {
+            faults.extend(early(Rule::Precedence, arrival, &|| {
                 format!("its input from `{}` arrives", self.instance.tasks()[edge.from as usize].name)
             }));
         }
-        self.violations.extend(faults.into_iter().map(|fault| format!("task `{}` {fault}", task.name)));
+        self.violations.extend(faults.into_iter().map(|(rule, fault)| rule.broken_by(&task.name, fault)));
     }
 
     fn capacity(&mut self, on_vm: &mut [(usize, Slot)]) {
@@ -79,10 +85,8 @@ impl Audit<'_> {
             if let (Some((_, other)), Some(lack)) = (running.next_finish(), running.lack(self.instance, index, slot.vm))
             {
                 let (other, start) = (&tasks[other].name, figure(slot.start));
-                self.violations.push(format!(
-                    "task `{}` overlaps `{other}` at {start}: VM `{}` has too {lack}",
-                    task.name, vm.name
-                ));
+                let fault = format!("overlaps `{other}` at {start}: VM `{}` has too {lack}", vm.name);
+                self.violations.push(Rule::Capacity.broken_by(&task.name, fault));
             }
             running.start(self.instance, index, slot.finish);
         }

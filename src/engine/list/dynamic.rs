@@ -1,10 +1,10 @@
 //! The heuristics that compare all ready tasks at each step.
 
 use super::{GiveUp, Placing, Scheduler};
+use crate::engine::ranks::{self, key};
+use crate::engine::tables::Direction::Forward;
+use crate::engine::tables::Tables;
 use crate::model::{Frontier, Timeline, later};
-use crate::problems::workflow::ranks::{self, key};
-use crate::problems::workflow::tables::Direction::Forward;
-use crate::problems::workflow::tables::Tables;
 
 /// The (task, VM) pairs that one schedule may compare. Where comparing all ready tasks would take
 /// more, only the most promising few are compared, which keeps the time linear.

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Goal, Info, Objective, Replay, Schedule, Solution, verify};
+use super::{Goal, Objective, Replay, Rule, Schedule, Solution, verify};
+use crate::engine::billing::Tally;
 use crate::error::ensure;
-use crate::model::{Hardware, Instance, Metric, Metrics, Sense, Tally, Task, Timeline, Vm};
+use crate::model::{Hardware, Instance, Metric, Metrics, Sense, Task, Timeline, Vm};
 use crate::search::Score;
 use crate::text::figure;
 use crate::{Error, Result};
@@ -35,10 +36,15 @@ pub struct Criteria {
 }
 
 impl Criteria {
-    /// Refuses an unknown metric, and one that needs a price or watts that the hardware lacks.
-    pub fn new(goal: &Goal, info: &Info, hardware: &Hardware, tasks: &[Task]) -> Result<Self> {
-        let objective = goal.objective.clone().unwrap_or_else(|| Objective::Metric(info.objective.to_owned()));
-        let metrics: Vec<Metric> = info.all_metrics().collect();
+    /// For a problem with these `metrics` and this `default` objective.
+    pub(crate) fn among(
+        metrics: Vec<Metric>,
+        default: &str,
+        goal: &Goal,
+        hardware: &Hardware,
+        tasks: &[Task],
+    ) -> Result<Self> {
+        let objective = goal.objective.clone().unwrap_or_else(|| Objective::Metric(default.to_owned()));
         let terms = terms(&objective, &metrics).map_err(|error| error.at(&goal.place))?;
         let Goal { deadline, budget, .. } = *goal;
         ensure(
@@ -46,18 +52,18 @@ impl Criteria {
             "a deadline or budget must be 0 or more",
         )?;
         let mut criteria = Self { objective, metrics, terms, deadline, budget, task_deadline: None };
-        if !criteria.optimises("tardiness") {
+        if !criteria.optimises(Metric::TARDINESS) {
             let deadlines = tasks.iter().map(|task| task.deadline).filter(|deadline| deadline.is_finite());
             criteria.task_deadline = deadlines.reduce(f64::min);
         }
-        let require = |metric, key, stated: fn(&Vm) -> bool| match hardware.vms.iter().find(|vm| !stated(vm)) {
-            Some(vm) if criteria.uses(metric) => {
-                Err(vm.place.error(format!("VM `{}` has no `{key}`, which the goal's `{metric}` needs", vm.name)))
-            }
+        let require = |metric: Metric, key, stated: fn(&Vm) -> bool| match hardware.vms.iter().find(|vm| !stated(vm)) {
+            Some(vm) if criteria.uses(metric) => Err(vm
+                .place
+                .error(format!("VM `{}` has no `{key}`, which the goal's `{}` needs", vm.name, metric.name))),
             _ => Ok(()),
         };
-        require("cost", "price", |vm| vm.price.is_some())?;
-        require("energy", "watts", |vm| vm.watts.is_some())?;
+        require(Metric::COST, "price", |vm| vm.price.is_some())?;
+        require(Metric::ENERGY, "watts", |vm| vm.watts.is_some())?;
         Ok(criteria)
     }
 
@@ -95,27 +101,28 @@ impl Criteria {
     }
 
     /// The metrics in the objective, each with its weight, which is negative for a maximised one.
-    pub fn weights(&self) -> impl Iterator<Item = (&'static str, f64)> + Clone {
-        self.terms.iter().map(|term| (self.metrics[term.metric].name, term.weight))
+    pub fn weights(&self) -> impl Iterator<Item = (Metric, f64)> + Clone {
+        self.terms.iter().map(|term| (self.metrics[term.metric], term.weight))
     }
 
     /// A metric's weight in the objective; 0 if it is not there.
-    pub fn weight(&self, metric: &str) -> f64 {
-        self.weights().find(|&(name, _)| name == metric).map_or(0.0, |(_, weight)| weight)
+    pub fn weight(&self, metric: Metric) -> f64 {
+        self.weights().find(|&(own, _)| own == metric).map_or(0.0, |(_, weight)| weight)
     }
 
     /// Whether a metric is in the objective.
-    pub fn optimises(&self, metric: &str) -> bool {
+    pub fn optimises(&self, metric: Metric) -> bool {
         self.weight(metric) != 0.0
     }
 
     /// Whether a metric is in the objective or a constraint, so that an evaluator must work it out.
-    pub fn uses(&self, metric: &str) -> bool {
-        let limits = [("makespan", self.deadline), ("cost", self.budget), ("tardiness", self.task_deadline)];
-        self.optimises(metric) || limits.iter().any(|&(name, limit)| name == metric && limit.is_some())
+    pub fn uses(&self, metric: Metric) -> bool {
+        let limits =
+            [(Metric::MAKESPAN, self.deadline), (Metric::COST, self.budget), (Metric::TARDINESS, self.task_deadline)];
+        self.optimises(metric) || limits.iter().any(|&(own, limit)| own == metric && limit.is_some())
     }
 
-    /// The score of the shared metrics and the problem's `own`, in the order of [`Info::metrics`].
+    /// The score of the shared metrics and the problem's `own`, in the order of [`Info::metrics`](crate::scenario::Info::metrics).
     /// Metrics that are not [used](Self::uses) may hold anything.
     #[inline]
     pub fn score(&self, shared: &Metrics, own: &[f64]) -> Score {
@@ -139,7 +146,7 @@ impl Criteria {
     }
 
     /// The solution that a tally amounts to, with no schedule: for problems that keep no timeline.
-    pub fn summarise(&self, tally: &Tally, hardware: &Hardware, own: &[f64]) -> Solution {
+    pub(crate) fn summarise(&self, tally: &Tally, hardware: &Hardware, own: &[f64]) -> Solution {
         let shared = tally.metrics(hardware);
         let score = self.score(&shared, own);
         let mut solution =
@@ -149,12 +156,16 @@ impl Criteria {
             solution.metrics.insert(metric.name.to_owned(), value.is_finite().then_some(value));
         }
         solution.leases = tally.leases(hardware);
-        let limits =
-            [("makespan", shared.makespan, "deadline", self.deadline), ("cost", shared.cost, "budget", self.budget)];
-        for (metric, value, kind, limit) in limits {
+        let limits = [
+            (Rule::Deadline, "makespan", shared.makespan, "deadline", self.deadline),
+            (Rule::Budget, "cost", shared.cost, "budget", self.budget),
+        ];
+        for (rule, metric, value, kind, limit) in limits {
             if let Some(limit) = limit.filter(|&limit| exceeds(value, limit)) {
                 let (value, excess, limit) = (figure(value), figure(value - limit), figure(limit));
-                solution.violations.push(format!("{metric} {value} is {excess} over the {kind} of {limit}"));
+                solution
+                    .violations
+                    .push(rule.broken(format!("{metric} {value} is {excess} over the {kind} of {limit}")));
             }
         }
         solution
@@ -167,7 +178,7 @@ impl Criteria {
         let late = slots.filter(|(task, slot)| self.has_task_deadlines() && exceeds(slot.finish, task.deadline));
         solution.violations.extend(late.map(|(task, slot)| {
             let (finish, deadline) = (figure(slot.finish), figure(task.deadline));
-            format!("task `{}` finishes at {finish}, after its deadline of {deadline}", task.name)
+            Rule::TaskDeadline.broken_by(&task.name, format!("finishes at {finish}, after its deadline of {deadline}"))
         }));
         solution.schedule = Schedule::of(instance.clone(), timeline);
         solution

@@ -3,20 +3,20 @@
 mod pool;
 mod spending;
 
-pub(super) use pool::Pool;
+pub use pool::Pool;
 use spending::Spending;
 
-use super::expense::Expense;
-use super::ranks;
-use super::tables::Tables;
-use crate::model::later;
-use crate::scenario::Criteria;
+use crate::engine::expense::Expense;
+use crate::engine::ranks;
+use crate::engine::tables::Tables;
+use crate::model::{Metric, later};
+use crate::schedule::Criteria;
 use crate::text::figure;
 
 /// A limit is taken as this many times its value, so that rounding never makes a proof.
 const LENIENCE: f64 = 1.0 + 2e-9;
 
-pub(super) struct Bounds<'a> {
+pub struct Bounds<'a> {
     tables: &'a Tables,
     criteria: &'a Criteria,
     pool: Pool<'a>,
@@ -30,12 +30,12 @@ impl<'a> Bounds<'a> {
     /// No feasible schedule has a lower objective.
     pub fn objective(&self) -> f64 {
         let best = |metric| match metric {
-            "makespan" => self.affordable_makespan(),
-            "flowtime" => self.pool.flowtime(),
-            "cost" => self.spending(Expense::Cost),
-            "energy" => self.spending(Expense::Energy),
-            "tardiness" => self.tardiness(),
-            "utilization" => 1.0,
+            Metric::MAKESPAN => self.affordable_makespan(),
+            Metric::FLOWTIME => self.pool.flowtime(),
+            Metric::COST => self.spending(Expense::Cost),
+            Metric::ENERGY => self.spending(Expense::Energy),
+            Metric::TARDINESS => self.tardiness(),
+            Metric::UTILIZATION => 1.0,
             _ => 0.0,
         };
         self.criteria.weights().map(|(metric, weight)| weight * best(metric)).sum()

@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::{GiveUp, Placing, Scheduler};
+use crate::engine::ranks::{self, key};
+use crate::engine::tables::Direction::{Backward, Forward};
+use crate::engine::tables::Tables;
 use crate::model::Timeline;
-use crate::problems::workflow::ranks::{self, key};
-use crate::problems::workflow::tables::Direction::{Backward, Forward};
-use crate::problems::workflow::tables::Tables;
 
 pub fn lmt(tables: &Tables, give_up: GiveUp<'_>) -> Option<Timeline> {
     let means = ranks::durations(tables, ranks::mean);

@@ -1,10 +1,11 @@
 //! The least cost or energy, as it depends on the time allowed.
 
 use super::Pool;
-use crate::model::{Usage, later};
-use crate::problems::workflow::expense::{Expense, cheapest_first};
-use crate::problems::workflow::tables::{Direction, Tables};
-use crate::problems::workflow::{line, ranks};
+use crate::engine::billing::Usage;
+use crate::engine::expense::{Expense, cheapest_first};
+use crate::engine::tables::{Direction, Tables};
+use crate::engine::{line, ranks};
+use crate::model::later;
 
 /// The most tasks x VMs, with times of their own, for which tolls are tried.
 const TOLLED_PAIRS: usize = 1 << 18;

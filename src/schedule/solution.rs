@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::Schedule;
+use super::{Schedule, Violation};
 use crate::model::Lease;
 use crate::search::Score;
 
@@ -14,8 +14,8 @@ pub struct Solution {
     pub score: Score,
     /// The objective in its own direction; none for a schedule too broken to score.
     pub objective: Option<f64>,
-    /// Each broken rule or constraint, in words. None means feasible.
-    pub violations: Vec<String>,
+    /// Each broken rule or constraint. None means feasible.
+    pub violations: Vec<Violation>,
     /// Every metric; none where the input lacks what it needs.
     pub metrics: IndexMap<String, Option<f64>>,
     /// The rows.
@@ -33,7 +33,8 @@ pub struct Solution {
 impl Solution {
     /// A solution that is only a score so far.
     pub fn new(score: Score) -> Self {
-        let violation = (!score.is_feasible()).then(|| format!("the constraints are missed by {}", score.violation));
+        let violation =
+            (!score.is_feasible()).then(|| format!("the constraints are missed by {}", score.violation).into());
         Self { score, objective: Some(score.value()), violations: Vec::from_iter(violation), ..Self::unscored() }
     }
 
@@ -54,8 +55,8 @@ impl Solution {
 
     /// The same, with these violations before its own.
     #[must_use]
-    pub fn violating(mut self, violations: Vec<String>) -> Self {
-        self.violations.splice(..0, violations);
+    pub fn violating(mut self, violations: Vec<impl Into<Violation>>) -> Self {
+        self.violations.splice(..0, violations.into_iter().map(Into::into));
         self
     }
 

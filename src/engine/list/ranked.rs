@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 
 use super::{GiveUp, Placing, Scheduler};
+use crate::engine::ranks::{self, key};
+use crate::engine::tables::Direction::{Backward, Forward};
+use crate::engine::tables::{Neighbour, Tables};
 use crate::model::{Timeline, later};
-use crate::problems::workflow::ranks::{self, key};
-use crate::problems::workflow::tables::Direction::{Backward, Forward};
-use crate::problems::workflow::tables::{Neighbour, Tables};
 
 /// The order in which HEFT takes tasks.
 pub fn heft_order(tables: &Tables) -> Vec<u32> {

@@ -2,8 +2,8 @@
 
 use super::gaps::Gaps;
 use super::profile::Profile;
+use crate::engine::tables::{Direction, Tables};
 use crate::model::{Slot, Timeline};
-use crate::problems::workflow::tables::{Direction, Tables};
 
 /// The crowded steps that one schedule may pass, over all searches of VMs with several cores.
 const PATIENCE: usize = 1 << 26;

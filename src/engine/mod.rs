@@ -1,0 +1,13 @@
+//! What every problem's evaluator is made of: playing a plan, room on a VM, billing, list scheduling,
+//! levels and bounds. The [checker](crate::schedule) uses none of it.
+
+pub mod billing;
+pub mod bounds;
+pub mod expense;
+pub mod line;
+mod links;
+pub mod list;
+pub mod queues;
+pub mod ranks;
+pub mod room;
+pub mod tables;

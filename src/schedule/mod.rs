@@ -1,0 +1,19 @@
+//! A schedule from plan to verdict: goals, rows, violations, and the checker.
+
+mod check;
+mod criteria;
+mod goal;
+mod plan;
+mod rows;
+mod solution;
+mod violation;
+
+pub use check::{Replay, match_rows, replay, replay_delayed, verify};
+pub use criteria::Criteria;
+pub use goal::{Goal, Objective};
+pub(crate) use plan::ANY_VM;
+pub use plan::Plan;
+pub(crate) use rows::cell;
+pub use rows::{Row, Schedule};
+pub use solution::{Series, Solution, View, ViewKind};
+pub use violation::{Rule, Violation};
