@@ -11,6 +11,7 @@ use super::{Baseline, Catalogue, Choice, Generate, Info, Input, Job, Sample, Sol
 use crate::error::ensure;
 use crate::model::Sense;
 use crate::schedule::{Criteria, Row, Solution};
+use crate::search::pareto::non_dominated;
 use crate::search::{Genome, Outcome, Problem, Search};
 use crate::{Error, Result};
 
@@ -169,7 +170,8 @@ fn present<P: Definition>(problem: &P, outcome: &Outcome<Genome<P>>, sense: Sens
     let mut solved = Solved::direct(problem.solution(&outcome.best), outcome.seconds);
     if problem.objectives() > 1 {
         let others = outcome.front.iter().map(|point| problem.solution(&point.genome));
-        solved.front = non_dominated(others.chain([solved.solution.clone()]).collect());
+        let feasible = others.chain([solved.solution.clone()]).filter(Solution::is_feasible);
+        solved.front = non_dominated(feasible.collect(), |solution| solution.score);
     }
     (solved.evaluations, solved.stopped_by) = (outcome.evaluations, outcome.stopped_by);
     // Rounding may leave the bound a hair past the optimum that it proves.
@@ -188,21 +190,4 @@ fn present<P: Definition>(problem: &P, outcome: &Outcome<Genome<P>>, sense: Sens
         feasible: point.score.is_feasible(),
     }));
     solved
-}
-
-/// The feasible solutions that no other equals or dominates, by their first objective.
-fn non_dominated(mut solutions: Vec<Solution>) -> Vec<Solution> {
-    solutions.retain(Solution::is_feasible);
-    solutions.sort_by(|a, b| a.score.total_cmp(&b.score));
-    // Sums taken in another order differ in their last digits, and that is no trade-off.
-    let no_worse = |(own, theirs): (&f64, &f64)| *own <= theirs + 1e-12 * theirs.abs();
-    let covers = |a: &Solution, b: &Solution| a.score.objectives.iter().zip(&b.score.objectives).all(no_worse);
-    let mut front: Vec<Solution> = Vec::new();
-    for solution in solutions {
-        if !front.iter().any(|kept| covers(kept, &solution)) {
-            front.retain(|kept| !covers(&solution, kept));
-            front.push(solution);
-        }
-    }
-    front
 }

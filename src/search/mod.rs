@@ -13,6 +13,7 @@ mod meter;
 mod observer;
 mod operators;
 mod outcome;
+pub(crate) mod pareto;
 mod preparation;
 mod problem;
 mod rng;

@@ -7,8 +7,9 @@ use std::sync::{Arc, Mutex};
 use super::context::Common;
 use super::islands::Plan;
 use super::meter::{Meter, Rules};
+use super::pareto::non_dominated;
 use super::{
-    Clock, Context, Encoding, Genome, Guide, Init, Observer, Operators, Outcome, Preparation, Problem, Scored, Seed,
+    Clock, Context, Encoding, Genome, Guide, Init, Observer, Operators, Outcome, Preparation, Problem, Score, Seed,
     Solver, Stop, StoppedBy,
 };
 use crate::error::ensure;
@@ -133,8 +134,13 @@ impl<'a, P: Problem> Search<'a, P> {
 
     /// Refuses what [`run`](Self::run) would refuse, without searching.
     pub fn accept<S: Solver>(&self, solver: &S) -> Result<()> {
+        let (objectives, most) = (self.problem.objectives(), Score::MAX_OBJECTIVES);
         ensure(
-            S::PARETO || self.problem.objectives() == 1,
+            (1..=most).contains(&objectives),
+            format_args!("a problem has 1 to {most} objectives, not {objectives}"),
+        )?;
+        ensure(
+            S::PARETO || objectives == 1,
             format_args!("solver `{}` takes one objective; a front needs `nsga2` or `auto`", S::NAME),
         )?;
         solver.validate(self.problem, &self.settings.operators)?;
@@ -188,7 +194,8 @@ impl<'a, P: Problem> Search<'a, P> {
         let evaluations = islands.iter().map(Context::evaluations).sum();
         let reasons = || islands.iter().filter_map(|island| island.meter.stopped_by);
         let stopped_by = reasons().find(|&reason| reason != StoppedBy::Done).unwrap_or(StoppedBy::Done);
-        let front = merge_fronts(islands.iter_mut().flat_map(|island| std::mem::take(&mut island.front)).collect());
+        let points = islands.iter_mut().flat_map(|island| std::mem::take(&mut island.front)).collect();
+        let front = non_dominated(points, |point| point.score);
         let winner = islands.into_iter().min_by(|a, b| a.best.score.total_cmp(&b.best.score));
         let Context { best, meter, .. } = winner.ok_or_else(|| Error::new("no island ran"))?;
         let best = starts.first().filter(|start| start.score < best.score).cloned().unwrap_or(best);
@@ -209,16 +216,4 @@ impl<'a, P: Problem> Search<'a, P> {
             trace,
         })
     }
-}
-
-/// The points that no other equals or dominates, by their first objective.
-fn merge_fronts<G>(mut points: Vec<Scored<G>>) -> Vec<Scored<G>> {
-    points.sort_by(|one, other| one.score.total_cmp(&other.score));
-    let mut front: Vec<Scored<_>> = Vec::new();
-    for point in points {
-        if !front.iter().any(|kept| kept.score.covers(&point.score)) {
-            front.push(point);
-        }
-    }
-    front
 }

@@ -31,12 +31,16 @@ impl Score {
         Self { violation: 0.0, objectives: [value, 0.0, 0.0] }
     }
 
-    /// A feasible score with the first three of `values` as its objectives.
+    /// A feasible score with several objectives.
+    ///
+    /// # Panics
+    /// With more than [`MAX_OBJECTIVES`](Self::MAX_OBJECTIVES).
     #[inline]
     pub fn of(values: impl IntoIterator<Item = f64>) -> Self {
-        let mut score = Self::new(0.0);
-        score.objectives.iter_mut().zip(values).for_each(|(objective, value)| *objective = value);
-        score
+        let mut values = values.into_iter().fuse();
+        let objectives = std::array::from_fn(|_| values.next().unwrap_or(0.0));
+        assert!(values.next().is_none(), "a score holds at most {} objectives", Self::MAX_OBJECTIVES);
+        Self { violation: 0.0, objectives }
     }
 
     /// The same objectives with a violation.

@@ -1,6 +1,6 @@
 //! Several objectives.
 
-use metasched::search::{Search, Seed, Settings, Solver, Stop};
+use metasched::search::{Score, Search, Seed, Settings, Solver, Stop};
 use metasched::solvers::{Auto, Genetic, Nsga2};
 
 use crate::problems::Shares;
@@ -43,4 +43,16 @@ fn one_evaluation_still_gives_a_front() {
 fn a_solver_for_one_objective_refuses_two() {
     let error = Search::new(&Shares::new(5, 2, 5), Stop::evaluations(9)).run(&Genetic::default()).unwrap_err();
     assert!(error.to_string().contains("a front needs `nsga2`"), "{error}");
+}
+
+#[test]
+fn a_search_refuses_a_fourth_objective() {
+    let refusal = Search::new(&Shares::new(5, 4, 5), Stop::evaluations(10)).run(&Nsga2::default()).unwrap_err();
+    assert!(refusal.to_string().contains("1 to 3 objectives, not 4"), "{refusal}");
+}
+
+#[test]
+#[should_panic(expected = "at most 3 objectives")]
+fn a_score_refuses_a_fourth_objective() {
+    Score::of([1.0; 4]);
 }
