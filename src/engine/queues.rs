@@ -1,78 +1,60 @@
 //! VMs that start their tasks in the order given, each as early as it can.
 
+use super::room::Station;
 use super::tables::{Direction, Tables};
 use crate::model::{Slot, VmId, later};
 use crate::schedule::Plan;
 
-/// What a running task holds.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Hold {
-    finish: f64,
-    ram: f64,
-    cores: u32,
-}
-
 /// All that the VMs' past means for their next tasks.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Queues {
-    /// No task starts before this: the last finish on a one-core VM, and the last start on any other.
-    next: Vec<f64>,
-    /// The tasks that run past `next`, the latest finish first. Empty where all VMs have one core.
-    running: Vec<Vec<Hold>>,
+    /// Each VM's last finish. It is all that a VM of one core needs.
+    finishes: Vec<f64>,
+    /// Empty where all VMs have one core.
+    stations: Vec<Station>,
 }
 
 impl Queues {
     pub fn new(tables: &Tables) -> Self {
         let vms = tables.vms.len();
-        Self { next: vec![0.0; vms], running: vec![Vec::new(); if tables.shared { vms } else { 0 }] }
+        Self { finishes: vec![0.0; vms], stations: vec![Station::default(); if tables.shared { vms } else { 0 }] }
     }
 
     /// Makes each VM idle from the given time on.
     pub fn reset(&mut self, times: impl Iterator<Item = f64>) {
-        self.next.iter_mut().zip(times).for_each(|(next, time)| *next = time);
-        self.running.iter_mut().for_each(Vec::clear);
+        self.finishes.iter_mut().zip(times).for_each(|(finish, time)| *finish = time);
+        self.stations.iter_mut().zip(&self.finishes).for_each(|(station, &time)| station.idle_from(time));
     }
 
     #[inline]
     pub fn copy_from(&mut self, other: &Self) {
-        self.next.copy_from_slice(&other.next);
-        self.running.clone_from(&other.running);
+        self.finishes.copy_from_slice(&other.finishes);
+        self.stations.iter_mut().zip(&other.stations).for_each(|(own, theirs)| own.copy_from(theirs));
     }
 
-    /// Each VM's last finish.
     #[inline]
-    pub fn finishes(&self) -> impl Iterator<Item = f64> {
-        self.next.iter().enumerate().map(|(vm, &next)| {
-            self.running.get(vm).and_then(|holds| holds.first()).map_or(next, |hold| later(hold.finish, next))
-        })
+    pub fn makespan(&self) -> f64 {
+        self.finishes.iter().copied().fold(0.0, later)
     }
 
     /// The slot that a task would get.
     #[inline]
     pub fn slot(&self, tables: &Tables, task: usize, vm: usize, ready: f64) -> Slot {
-        let (mut start, duration) = (later(ready, self.next[vm]), tables.duration(task, vm));
-        if let Some(holds) = self.running.get(vm).filter(|_| duration > 0.0) {
-            let (mut cores, mut ram) = (u64::from(tables.tasks[task].cores), tables.tasks[task].ram);
-            let in_the_way = holds.iter().find(|hold| {
-                (cores, ram) = (cores + u64::from(hold.cores), ram + hold.ram);
-                !tables.vms[vm].holds(cores, ram)
-            });
-            start = in_the_way.map_or(start, |hold| later(start, hold.finish));
-        }
+        let duration = tables.duration(task, vm);
+        let free = match self.stations.get(vm).filter(|_| tables.vms[vm].cores > 1) {
+            Some(station) if duration > 0.0 => station.start_of(&tables.tasks[task], &tables.vms[vm]),
+            Some(station) => station.start_of(super::room::Occupancy::default(), &tables.vms[vm]),
+            None => self.finishes[vm],
+        };
+        let start = later(ready, free);
         Slot { vm, start, finish: start + duration }
     }
 
     #[inline]
     pub fn book(&mut self, tables: &Tables, task: usize, Slot { vm, start, finish }: Slot) {
-        let Some(holds) = self.running.get_mut(vm).filter(|_| tables.vms[vm].cores > 1) else {
-            self.next[vm] = finish;
-            return;
-        };
-        self.next[vm] = start;
-        while holds.pop_if(|hold| hold.finish <= start).is_some() {}
-        if finish > start {
-            let hold = Hold { finish, ram: tables.tasks[task].ram, cores: tables.tasks[task].cores };
-            holds.insert(holds.partition_point(|other| other.finish >= finish), hold);
+        self.finishes[vm] = later(self.finishes[vm], finish);
+        if let Some(station) = self.stations.get_mut(vm).filter(|_| tables.vms[vm].cores > 1) {
+            station.admit(&tables.tasks[task], start, finish);
         }
     }
 }

@@ -1,4 +1,6 @@
 //! Priorities of tasks, and the orders that follow from them.
+//!
+//! level(task) = weight(task) + the greatest, over its children, of weight(edge) + level(child).
 
 use super::tables::{Direction, Neighbour, Tables};
 use crate::model::{Slot, later};

@@ -1,4 +1,4 @@
-//! Cores and memory that tasks take in turn.
+//! Room on one VM: the cores and memory that its tasks take in turn.
 
 use std::collections::VecDeque;
 
@@ -10,22 +10,37 @@ pub fn fits_ram(needed: f64, limit: f64) -> bool {
     needed <= limit * (1.0 + 1e-12)
 }
 
-/// The cores and memory that tasks hold on one VM.
-#[derive(Clone, Copy, Debug, Default)]
+/// The cores and memory that tasks hold on one VM, or that it has.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Occupancy {
     pub cores: u64,
-    ram: f64,
+    pub ram: f64,
+}
+
+impl From<&Task> for Occupancy {
+    #[inline]
+    fn from(task: &Task) -> Self {
+        Self { cores: task.cores.into(), ram: task.ram }
+    }
+}
+
+impl From<&Vm> for Occupancy {
+    #[inline]
+    fn from(vm: &Vm) -> Self {
+        Self { cores: vm.cores.into(), ram: vm.ram }
+    }
 }
 
 impl Occupancy {
     #[inline]
     pub fn of(task: &Task) -> Self {
-        Self { cores: task.cores.into(), ram: task.ram }
+        task.into()
     }
 
     #[inline]
-    pub fn leaves_room(&self, need: Self, vm: &Vm) -> bool {
-        self.cores + need.cores <= vm.cores.into() && fits_ram(self.ram + need.ram, vm.ram)
+    pub fn leaves_room(&self, need: Self, vm: impl Into<Self>) -> bool {
+        let capacity = vm.into();
+        self.cores + need.cores <= capacity.cores && fits_ram(self.ram + need.ram, capacity.ram)
     }
 
     #[inline]
@@ -50,19 +65,36 @@ pub struct Station {
     occupancy: Occupancy,
 }
 
+impl PartialEq for Station {
+    /// The occupancy follows from the rest, but for rounding.
+    fn eq(&self, other: &Self) -> bool {
+        self.latest_start == other.latest_start && self.running == other.running
+    }
+}
+
 impl Station {
     /// Makes this the idle `vm`, keeping its storage.
     pub fn reset(&mut self, vm: &Vm) {
+        self.idle_from(vm.boot);
+    }
+
+    pub fn idle_from(&mut self, time: f64) {
         self.running.clear();
-        (self.occupancy, self.latest_start) = (Occupancy::default(), vm.boot);
+        (self.occupancy, self.latest_start) = (Occupancy::default(), time);
+    }
+
+    #[inline]
+    pub fn copy_from(&mut self, other: &Self) {
+        self.running.clone_from(&other.running);
+        (self.occupancy, self.latest_start) = (other.occupancy, other.latest_start);
     }
 
     /// When `task` would start.
     #[inline]
-    pub fn start_of(&self, task: &Task, vm: &Vm) -> f64 {
-        let (need, mut start, mut occupancy) = (Occupancy::of(task), self.latest_start, self.occupancy);
+    pub fn start_of(&self, task: impl Into<Occupancy>, vm: impl Into<Occupancy>) -> f64 {
+        let (need, capacity, mut start, mut occupancy) = (task.into(), vm.into(), self.latest_start, self.occupancy);
         for &(finish, held) in &self.running {
-            if occupancy.leaves_room(need, vm) {
+            if occupancy.leaves_room(need, capacity) {
                 break;
             }
             start = finish;
@@ -72,13 +104,16 @@ impl Station {
     }
 
     /// Runs `task` from `start`, which is no earlier than [`start_of`](Self::start_of) gave.
-    pub fn admit(&mut self, task: &Task, start: f64, finish: f64) {
+    #[inline]
+    pub fn admit(&mut self, task: impl Into<Occupancy>, start: f64, finish: f64) {
         while let Some((_, held)) = self.running.pop_front_if(|(finish, _)| *finish <= start) {
             self.occupancy.free(held);
         }
-        let need = Occupancy::of(task);
-        self.running.insert(self.running.partition_point(|&(other, _)| other <= finish), (finish, need));
-        self.occupancy.take(need);
+        if finish > start {
+            let need = task.into();
+            self.running.insert(self.running.partition_point(|&(other, _)| other <= finish), (finish, need));
+            self.occupancy.take(need);
+        }
         self.latest_start = start;
     }
 }

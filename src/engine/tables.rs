@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::links::{only_link, seconds, table_links};
-use crate::engine::room::fits_ram;
+use crate::engine::room::Occupancy;
 use crate::model::{Edge, Instance, Slot, Tier, VmId, later};
 
 /// Which way time runs. Backward, a task waits for its children.
@@ -57,11 +57,17 @@ pub struct Supply {
     pub cores: u32,
 }
 
-impl Supply {
-    /// Whether tasks that hold this much in all can run at once.
+impl From<&Demand> for Occupancy {
     #[inline]
-    pub fn holds(&self, cores: u64, ram: f64) -> bool {
-        cores <= u64::from(self.cores) && fits_ram(ram, self.ram)
+    fn from(task: &Demand) -> Self {
+        Self { cores: task.cores.into(), ram: task.ram }
+    }
+}
+
+impl From<&Supply> for Occupancy {
+    #[inline]
+    fn from(vm: &Supply) -> Self {
+        Self { cores: vm.cores.into(), ram: vm.ram }
     }
 }
 

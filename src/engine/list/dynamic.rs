@@ -1,4 +1,5 @@
-//! The heuristics that compare all ready tasks at each step.
+//! The heuristics that compare all ready tasks at each step: DLS (Sih and Lee), and Min-Min, Max-Min and Sufferage
+//! (Maheswaran et al.).
 
 use super::{GiveUp, Placing, Scheduler};
 use crate::engine::ranks::{self, key};

@@ -1,4 +1,4 @@
-//! Levelized Min Time.
+//! Levelized Min Time (Iverson, Özgüner and Follen).
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

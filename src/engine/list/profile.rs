@@ -2,19 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use crate::engine::room::Occupancy;
 use crate::engine::tables::{Demand, Supply};
 use crate::model::later;
-
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Load {
-    cores: u64,
-    ram: f64,
-}
 
 pub struct Profile {
     vm: Supply,
     /// The load from each time until the next. Times are bits, which order alike as none is negative.
-    steps: BTreeMap<u64, Load>,
+    steps: BTreeMap<u64, Occupancy>,
     /// No core is free before this.
     open: f64,
     /// How many crowded steps a search may pass before it settles for the end of the profile.
@@ -24,7 +19,7 @@ pub struct Profile {
 
 impl Profile {
     pub fn new(vm: Supply, insertion: bool, patience: usize) -> Self {
-        Self { vm, steps: BTreeMap::from([(0, Load::default())]), open: vm.boot, patience, insertion }
+        Self { vm, steps: BTreeMap::from([(0, Occupancy::default())]), open: vm.boot, patience, insertion }
     }
 
     pub fn open_at(&mut self, time: f64) {
@@ -45,7 +40,8 @@ impl Profile {
     }
 
     fn first_window(&self, task: &Demand, ready: f64, duration: f64, too_late: f64) -> Option<f64> {
-        let (mut start, mut crowded, mut patience) = (ready, !self.has_room(self.load_at(ready), task), self.patience);
+        let (mut start, mut crowded, mut patience) =
+            (ready, !self.load_at(ready).leaves_room(task.into(), &self.vm), self.patience);
         for (&time, &load) in self.steps.range(ready.to_bits() + 1..) {
             let time = f64::from_bits(time);
             if crowded {
@@ -54,7 +50,7 @@ impl Profile {
             if start >= too_late || time >= start + duration {
                 break;
             }
-            crowded = !self.has_room(load, task);
+            crowded = !load.leaves_room(task.into(), &self.vm);
         }
         Some(start)
     }
@@ -64,7 +60,7 @@ impl Profile {
         let steps = self.steps.iter().rev().take(self.patience + 2 * self.vm.cores as usize);
         let mut start = f64::INFINITY;
         for (&time, &load) in steps {
-            if start <= ready || !self.has_room(load, task) {
+            if start <= ready || !load.leaves_room(task.into(), &self.vm) {
                 break;
             }
             start = f64::from_bits(time);
@@ -82,9 +78,9 @@ impl Profile {
         let cores = u64::from(self.vm.cores);
         let (mut previous, mut repeats) = (None, Vec::new());
         for (&time, load) in self.steps.range_mut(start.to_bits()..finish.to_bits()) {
-            load.cores += u64::from(task.cores);
+            load.take(task.into());
             // With no core free the memory does not matter, and such steps merge.
-            load.ram = if load.cores < cores { load.ram + task.ram } else { 0.0 };
+            *load = if load.cores < cores { *load } else { (&self.vm).into() };
             repeats.extend((previous.replace(*load) == Some(*load)).then_some(time));
         }
         for time in [start, finish].into_iter().filter(|&time| time > 0.0) {
@@ -97,11 +93,7 @@ impl Profile {
         }
     }
 
-    fn load_at(&self, time: f64) -> Load {
-        self.steps.range(..=time.to_bits()).next_back().map_or_else(Load::default, |(_, &load)| load)
-    }
-
-    fn has_room(&self, load: Load, task: &Demand) -> bool {
-        self.vm.holds(load.cores + u64::from(task.cores), load.ram + task.ram)
+    fn load_at(&self, time: f64) -> Occupancy {
+        self.steps.range(..=time.to_bits()).next_back().map_or_else(Occupancy::default, |(_, &load)| load)
     }
 }

@@ -1,4 +1,5 @@
-//! The heuristics that fix the order of tasks before they place any.
+//! The heuristics that fix the order of tasks before they place any: HEFT and CPOP (Topcuoglu, Hariri and Wu), PEFT
+//! (Arabnejad and Barbosa) and MH (El-Rewini and Lewis).
 
 use std::cmp::Reverse;
 

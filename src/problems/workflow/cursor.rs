@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Workflow;
 use super::decoder::Decoder;
-use super::guide::Adviser;
+use super::guide::Proposer;
 use super::{Change, Plan};
 use crate::engine::queues::Queues;
 use crate::model::{Metrics, Slot, later};
@@ -23,7 +23,7 @@ pub(super) struct PlanCursor<'a> {
     metrics: Metrics,
     /// Until the sums over all tasks are taken afresh, so that they never drift far.
     commits_left: usize,
-    adviser: Option<Adviser<'a>>,
+    proposer: Option<Proposer<'a>>,
     score: Score,
     cost: Score,
     temperature: Option<f64>,
@@ -46,7 +46,7 @@ impl<'a> PlanCursor<'a> {
             stride,
             metrics: Metrics::default(),
             commits_left: 0,
-            adviser: None,
+            proposer: None,
             temperature: None,
             score: Score::WORST,
             cost: Score::WORST,
@@ -96,12 +96,12 @@ impl<'a> PlanCursor<'a> {
     /// The metrics that the goal needs, after a replay of `played`.
     #[inline]
     fn measure(&mut self, played: Range<usize>) -> Metrics {
-        let (aims, mut metrics) = (&self.problem.aims, self.metrics);
-        if aims.usage {
+        let (needs, mut metrics) = (&self.problem.needs, self.metrics);
+        if needs.usage {
             return self.decoder.measure(&self.plan);
         }
-        metrics.makespan = self.decoder.queues.finishes().fold(0.0, later);
-        if aims.flowtime || aims.tardiness {
+        metrics.makespan = self.decoder.queues.makespan();
+        if needs.flowtime || needs.tardiness {
             for &task in &self.plan.order[played] {
                 let (before, after) = (self.slots[task as usize].finish, self.decoder.slots[task as usize].finish);
                 let deadline = self.problem.tables.tasks[task as usize].deadline;
@@ -119,16 +119,16 @@ impl<'a> PlanCursor<'a> {
     /// Brings everything up to date with a plan that has changed within `span`.
     fn settle(&mut self, span: Range<usize>) {
         let (played, _) = self.replay(span, f64::INFINITY, true);
-        let (aims, tasks) = (&self.problem.aims, self.slots.len());
+        let (needs, tasks) = (&self.problem.needs, self.slots.len());
         // Tardiness decides what is feasible, and so must be exact.
-        self.metrics = if aims.tardiness || (aims.flowtime && self.commits_left == 0) {
+        self.metrics = if needs.tardiness || (needs.flowtime && self.commits_left == 0) {
             self.commits_left = tasks / 16;
             self.decoder.measure(&self.plan)
         } else {
             self.commits_left = self.commits_left.saturating_sub(1);
             self.measure(played.clone())
         };
-        self.adviser.iter_mut().for_each(Adviser::forget);
+        self.proposer.iter_mut().for_each(Proposer::forget);
         for &task in &self.plan.order[played] {
             self.slots[task as usize] = self.decoder.slots[task as usize];
         }
@@ -153,7 +153,7 @@ impl Cursor<Workflow> for PlanCursor<'_> {
     fn peek(&mut self, change: Change, limit: Score) -> Score {
         let span = change.span(&self.plan);
         let undo = self.problem.encoding.apply(&mut self.plan, change);
-        let (played, complete) = self.replay(span, self.problem.aims.ceiling(limit), false);
+        let (played, complete) = self.replay(span, self.problem.needs.ceiling(limit), false);
         let mut cost = Score::WORST;
         if complete {
             let metrics = self.measure(played.clone());
@@ -176,16 +176,16 @@ impl Cursor<Workflow> for PlanCursor<'_> {
         if self.guide == Guide::None {
             return problem.encoding.propose(&self.plan, rng);
         }
-        let adviser = self.adviser.get_or_insert_with(|| Adviser::new(self.problem));
-        adviser.propose(&self.plan, &self.slots, self.temperature.unwrap_or(0.0), rng)
+        let proposer = self.proposer.get_or_insert_with(|| Proposer::new(self.problem));
+        proposer.propose(&self.plan, &self.slots, self.temperature.unwrap_or(0.0), rng)
     }
 
     fn adapt(&mut self, progress: f64, best: Score) {
-        let (aims, tables) = (&self.problem.aims, &self.problem.tables);
-        let value = if aims.hurried { self.metrics.makespan } else { best.value().abs() };
+        let (needs, tables) = (&self.problem.needs, &self.problem.tables);
+        let value = if needs.makespan_only { self.metrics.makespan } else { best.value().abs() };
         let unit = value * (tables.vms.len() as f64 / tables.tasks.len() as f64).min(1.0);
-        let heat = aims.heat.filter(|_| self.guide == Guide::Problem);
-        self.temperature = heat.map(|[hot, cold]| unit * between(hot, cold, progress));
+        let temperatures = needs.temperatures.filter(|_| self.guide == Guide::Problem);
+        self.temperature = temperatures.map(|[hot, cold]| unit * between(hot, cold, progress));
     }
 
     fn temperature(&self) -> Option<f64> {

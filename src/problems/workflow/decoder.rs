@@ -33,7 +33,7 @@ impl<'a> Decoder<'a> {
             slots: vec![Slot::default(); tasks],
             tally: Tally::new(vms),
             ready: vec![0.0; vms],
-            mirrored: vec![Slot::default(); if problem.aims.leases { tasks } else { 0 }],
+            mirrored: vec![Slot::default(); if problem.needs.leases { tasks } else { 0 }],
             by_finish: Vec::new(),
             postponed: false,
         }
@@ -86,10 +86,10 @@ impl<'a> Decoder<'a> {
         let problem = self.problem;
         self.postponed = false;
         self.count();
-        if !problem.aims.leases {
+        if !problem.needs.leases {
             return self.tally.metrics(problem.instance().hardware());
         }
-        let prompt = problem.aims.flowtime.then(|| self.tally.metrics(problem.instance().hardware()));
+        let prompt = problem.needs.flowtime.then(|| self.tally.metrics(problem.instance().hardware()));
         self.postpone(plan);
         let postponed = self.tally.metrics(problem.instance().hardware());
         match prompt.filter(|prompt| problem.score(prompt) <= problem.score(&postponed)) {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::change::{Change, Edit, across};
+use super::moves::{Change, Edit, across};
 use crate::encodings::{Assignment, Reassign};
 use crate::engine::tables::Tables;
 use crate::model::VmId;
@@ -20,10 +20,10 @@ pub struct OrderedAssignment {
 }
 
 impl OrderedAssignment {
-    /// In a `loose` one, a task's last option is [`ANY_VM`].
-    pub(super) fn new(tables: Arc<Tables>, loose: bool) -> Self {
+    /// In a `greedy` one, a task's last option is [`ANY_VM`].
+    pub(super) fn new(tables: Arc<Tables>, greedy: bool) -> Self {
         let (sets, set_of) = tables.instance.vm_sets();
-        let sets = sets.iter().map(|set| set.iter().copied().chain(loose.then_some(ANY_VM)).map(u32::from));
+        let sets = sets.iter().map(|set| set.iter().copied().chain(greedy.then_some(ANY_VM)).map(u32::from));
         let assignment = Assignment::restricted(sets, set_of.to_vec());
         Self { tasks: (0..set_of.len() as u32).collect(), tables, assignment }
     }

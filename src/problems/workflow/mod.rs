@@ -2,20 +2,20 @@
 //!
 //! [`Heuristic`] gives a list schedule at once. [`Workflow`] lets any solver search over [`Plan`]s.
 
-mod aims;
-mod change;
 mod cursor;
 mod decoder;
 mod definition;
 mod encoding;
 mod generate;
 mod guide;
+mod moves;
+mod needs;
 mod problem;
 mod recipe;
 mod starts;
 
-pub use change::Change;
 pub use encoding::OrderedAssignment;
+pub use moves::Change;
 pub use problem::Workflow;
 
 pub use crate::engine::list::Heuristic;

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::aims::Aims;
 use super::cursor::PlanCursor;
 use super::decoder::Decoder;
 use super::guide::{self, Guidance};
+use super::needs::Needs;
 use super::starts;
 use super::{OrderedAssignment, Plan, recipe};
 use crate::Result;
@@ -35,7 +35,7 @@ pub struct Workflow {
     pub(super) tables: Arc<Tables>,
     pub(super) encoding: OrderedAssignment,
     pub(super) criteria: Criteria,
-    pub(super) aims: Aims,
+    pub(super) needs: Needs,
     pub(super) guidance: Arc<Guidance>,
 }
 
@@ -51,7 +51,7 @@ impl Workflow {
         let tables = Arc::new(Tables::new(&instance));
         let encoding = OrderedAssignment::new(tables.clone(), false);
         let guidance = Arc::new(Guidance::new(&criteria, instance.hardware()));
-        Ok(Self { tables, encoding, aims: Aims::new(&criteria), criteria, guidance })
+        Ok(Self { tables, encoding, needs: Needs::new(&criteria), criteria, guidance })
     }
 
     /// The workload on its hardware.
@@ -73,19 +73,19 @@ impl Workflow {
     }
 
     /// The same problem, where a task may be left to whichever VM finishes it first.
-    pub(super) fn loosened(&self) -> Self {
+    pub(super) fn with_greedy_placement(&self) -> Self {
         let encoding = OrderedAssignment::new(self.tables.clone(), true);
-        Self { encoding, aims: Aims { loose: true, ..self.aims }, ..self.clone() }
+        Self { encoding, needs: Needs { greedy: true, ..self.needs }, ..self.clone() }
     }
 
     /// The same problem, to be annealed between these temperatures, or else measured ones.
-    pub(super) fn heated(&self, heat: Option<[f64; 2]>) -> Self {
-        Self { aims: Aims { heat, ..self.aims }, ..self.clone() }
+    pub(super) fn with_temperatures(&self, temperatures: Option<[f64; 2]>) -> Self {
+        Self { needs: Needs { temperatures, ..self.needs }, ..self.clone() }
     }
 
     /// The same problem, guided towards the least makespan whatever its goal.
-    pub(super) fn hurried(&self) -> Self {
-        Self { aims: self.aims.hurried(), ..self.clone() }
+    pub(super) fn makespan_only(&self) -> Self {
+        Self { needs: self.needs.makespan_only(), ..self.clone() }
     }
 
     #[inline]

@@ -1,14 +1,14 @@
 //! How the problem steers a search: a smoother cost, moves that are likely to pay, and ratings.
 
-mod adviser;
-mod moves;
+mod nearby;
 mod paths;
+mod proposer;
 mod screening;
 mod smoothing;
 
 use std::sync::OnceLock;
 
-pub(super) use adviser::Adviser;
+pub(super) use proposer::Proposer;
 pub(super) use smoothing::cost;
 
 use crate::engine::expense::Expense;
@@ -43,9 +43,9 @@ impl Guidance {
             let near = position.saturating_sub(REACH)..order.len().min(position + REACH + 1);
             return rated.extend(near.map(|other| (order[other], 1.0 / (1 + other.abs_diff(position)) as f64)));
         }
-        let burden = |vm: usize| tables.duration(decision, vm) * self.rates.get(vm).map_or(1.0, |rate| rate + 0.1);
-        let least = tables.allowed(decision).map(burden).fold(f64::INFINITY, f64::min);
-        let rating = |vm| if least > 0.0 { (least / burden(vm)).sqrt().max(1e-3) } else { 1.0 };
+        let weighted = |vm: usize| tables.duration(decision, vm) * self.rates.get(vm).map_or(1.0, |rate| rate + 0.1);
+        let least = tables.allowed(decision).map(weighted).fold(f64::INFINITY, f64::min);
+        let rating = |vm| if least > 0.0 { (least / weighted(vm)).sqrt().max(1e-3) } else { 1.0 };
         rated.extend(tables.allowed(decision).map(|vm| (vm as u32, rating(vm))));
     }
 }

@@ -1,8 +1,9 @@
-//! Guesses what a move would gain from the longest paths, far faster than it can be played.
+//! Estimates a move from heads and tails, as in Taillard's tabu search for job shops: the longest path through a
+//! moved task is its head + its duration + its tail, with all else as it is. That is far faster than playing the move.
 
 use super::paths::{NONE, Paths};
 use crate::model::{Slot, VmId, later};
-use crate::problems::workflow::change::Edit;
+use crate::problems::workflow::moves::Edit;
 use crate::problems::workflow::{Change, Plan, Workflow};
 use crate::search::{Encoding, Rng};
 
@@ -15,13 +16,13 @@ pub struct Screening<'a> {
     pub slots: &'a [Slot],
     pub paths: &'a Paths<'a>,
     /// How much spending counts against time, from 0 to 1.
-    pub thrift: f64,
+    pub cost_weight: f64,
     /// Any path shorter than this counts as a gain.
-    pub harmless: f64,
+    pub threshold: f64,
 }
 
 impl Screening<'_> {
-    /// A move of a task to another VM, with its likely harm.
+    /// A move of a task to another VM, with its estimated delta.
     #[inline]
     pub fn shift(&self, task: usize, rng: &mut Rng) -> Option<(f64, Change)> {
         let (plan, encoding) = (self.plan, &self.problem.encoding);
@@ -36,11 +37,11 @@ impl Screening<'_> {
         let to = window.start + rng.below(window.len());
         let gap = self.paths.gap(plan, vm, to + usize::from(to > from))?;
         let after = self.paths.through_gap(task, vm.into(), gap, self.slots);
-        let harm = self.harm(self.paths.through(task, self.slots), after, || self.added(task, vm.into()));
-        Some((harm, Change::shift(task, to, vm)))
+        let delta = self.delta(self.paths.through(task, self.slots), after, || self.added(task, vm.into()));
+        Some((delta, Change::shift(task, to, vm)))
     }
 
-    /// A trade with a task on another VM, with its likely harm.
+    /// A trade with a task on another VM, with its estimated delta.
     #[inline]
     pub fn swap(&self, task: usize, rng: &mut Rng) -> Option<(f64, Change)> {
         let (plan, slots, paths, encoding) = (self.plan, self.slots, self.paths, &self.problem.encoding);
@@ -61,7 +62,7 @@ impl Screening<'_> {
         };
         let before = later(paths.through(task, slots), paths.through(other, slots));
         let added = || self.added(task, slots[other].vm) + self.added(other, slots[task].vm);
-        Some((self.harm(before, later(instead(task, other), instead(other, task)), added), change))
+        Some((self.delta(before, later(instead(task, other), instead(other, task)), added), change))
     }
 
     /// What a task would spend more on another VM.
@@ -71,11 +72,13 @@ impl Screening<'_> {
         rates[vm] * self.problem.tables.duration(task, vm) - rates[slot.vm] * (slot.finish - slot.start)
     }
 
-    /// The harm of a path that goes from one length to another.
+    /// The delta of a path that goes from one length to another.
     #[inline]
-    fn harm(&self, before: f64, after: f64, added: impl Fn() -> f64) -> f64 {
-        let late = |length: f64| later(length - self.problem.aims.deadline, 0.0);
-        let spent = if self.thrift > 0.0 { self.thrift * added() } else { 0.0 };
-        (1.0 - self.thrift) * (after - later(before, self.harmless)) + spent + LATENESS * (late(after) - late(before))
+    fn delta(&self, before: f64, after: f64, added: impl Fn() -> f64) -> f64 {
+        let late = |length: f64| later(length - self.problem.needs.deadline, 0.0);
+        let spent = if self.cost_weight > 0.0 { self.cost_weight * added() } else { 0.0 };
+        (1.0 - self.cost_weight) * (after - later(before, self.threshold))
+            + spent
+            + LATENESS * (late(after) - late(before))
     }
 }

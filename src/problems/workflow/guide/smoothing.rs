@@ -13,13 +13,13 @@ const SLOPE: f64 = 2.0;
 
 #[inline]
 pub fn cost(problem: &Workflow, metrics: &Metrics, usage: &[Usage]) -> Score {
-    let (aims, hardware) = (&problem.aims, problem.instance().hardware());
-    if aims.hurried {
+    let (needs, hardware) = (&problem.needs, problem.instance().hardware());
+    if needs.makespan_only {
         return Score::new(metrics.makespan);
     }
     let mut cost = problem.score(metrics);
-    if let Some(interval) = hardware.billing.filter(|_| aims.cost_weight > 0.0) {
-        cost.objectives[0] += SLOPE * aims.cost_weight * used_intervals(usage, hardware, interval);
+    if let Some(interval) = hardware.billing.filter(|_| needs.cost_weight > 0.0) {
+        cost.objectives[0] += SLOPE * needs.cost_weight * used_intervals(usage, hardware, interval);
     }
     cost
 }

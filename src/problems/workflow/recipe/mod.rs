@@ -23,20 +23,20 @@ pub(super) fn search(context: &mut Context<'_, Workflow>) {
     let problem = context.problem();
     let tasks = problem.tables.tasks.len() as f64;
     let extra = 0.6 * tasks / (tasks + LARGE);
-    if problem.aims.makespan || misses_deadline(context) {
-        let share = if problem.aims.leases { 0.1 } else { 0.1 + extra };
+    if problem.needs.makespan || misses_deadline(context) {
+        let share = if problem.needs.leases { 0.1 } else { 0.1 + extra };
         context.portion(share, 200, passes::search);
     }
-    let mut rivals = Vec::new();
+    let mut candidates = Vec::new();
     for expense in Expense::used_by(&problem.criteria) {
-        rivals.extend(context.portion(0.35 + extra, 2000, |context| leases::search(expense, context)));
+        candidates.extend(context.portion(0.35 + extra, 2000, |context| leases::search(expense, context)));
     }
-    rounds::search(rivals, context);
+    rounds::search(candidates, context);
 }
 
 fn misses_deadline(context: &Context<'_, Workflow>) -> bool {
     let (problem, best) = (context.problem(), context.best());
-    let is_late = || problem.timeline(&best.genome).makespan() > problem.aims.deadline * (1.0 + 1e-10);
+    let is_late = || problem.timeline(&best.genome).makespan() > problem.needs.deadline * (1.0 + 1e-10);
     !best.score.is_feasible() && is_late()
 }
 

@@ -1,4 +1,5 @@
-//! List schedules made back and forth, each in the order that the last one ran in.
+//! Forward-backward improvement (Li and Willis): list schedules made back and forth, each in the order that the last
+//! one ran in.
 
 use super::{submit, watched};
 use crate::engine::list::{Placing, Scheduler};
@@ -29,22 +30,23 @@ pub fn draw(context: &mut Context<'_, Workflow>) -> Option<Plan> {
     let mut weights = ranks::durations(tables, ranks::mean);
     weights.iter_mut().for_each(|weight| *weight *= rng.between(1.0 - noise, 1.0 + noise));
     let order = ranks::by_level(tables, direction, &ranks::upward(tables, direction, &weights));
-    let toll = if rng.chance(0.5) { 0.0 } else { rng.between(-0.5, 1.0) * rng.unit() };
-    passes(order, direction, toll, context)
+    let duration_bias = if rng.chance(0.5) { 0.0 } else { rng.between(-0.5, 1.0) * rng.unit() };
+    passes(order, direction, duration_bias, context)
 }
 
-/// A `toll` on durations keeps tasks from slow VMs; a negative one keeps those busy.
+/// A `duration_bias` on durations keeps tasks from slow VMs; a negative one keeps those busy.
 fn passes(
     mut order: Vec<u32>,
     mut direction: Direction,
-    toll: f64,
+    duration_bias: f64,
     context: &mut Context<'_, Workflow>,
 ) -> Option<Plan> {
     let (problem, mut best) = (context.problem(), None::<Scored<Plan>>);
     let tables = &*problem.tables;
     for _ in 0..PASSES {
         let timeline = watched(context, |give_up| {
-            Scheduler::new(tables, direction, Placing::Insert, give_up).run(&order, |_, _, duration| toll * duration)
+            Scheduler::new(tables, direction, Placing::Insert, give_up)
+                .run(&order, |_, _, duration| duration_bias * duration)
         })?;
         let genome = Plan::of(tables, &timeline.slots, direction);
         let score = submit(&genome, context);

@@ -1,4 +1,4 @@
-//! Short runs of annealing, each at a heat of its own. Graphs differ too much for any one to suit all.
+//! Short runs of annealing, each at a temperature of its own. Graphs differ too much for any one to suit all.
 
 use super::{misses_deadline, passes};
 use crate::model::VmId;
@@ -14,41 +14,45 @@ const SWEEPS: u64 = 300;
 const SHARES: [f64; 3] = [0.004, 0.34, 0.02];
 /// The last share of the budget, in which every round starts from the best solution.
 const POLISH: f64 = 0.3;
-/// About the share of the budget that goes to rival starts.
-const RIVALS: f64 = 0.4;
+/// About the share of the budget that goes to other starts.
+const CANDIDATES: f64 = 0.4;
 /// The factor between the hottest and the coolest start of a round.
-const HEAT_RANGE: f64 = 60.0;
+const TEMPERATURE_RANGE: f64 = 60.0;
 /// Past this many tasks x VMs, choosing VMs anew after each move takes too long.
-const LOOSE_PAIRS: usize = 1 << 14;
+const GREEDY_PAIRS: usize = 1 << 14;
 
-/// Each of several `rivals` gets a cool round first, since the best now may not be the best once refined.
-pub fn search(rivals: Vec<Plan>, context: &mut Context<'_, Workflow>) {
+/// Each of several `candidates` gets a cool round first, since the best now may not be the best once refined.
+pub fn search(candidates: Vec<Plan>, context: &mut Context<'_, Workflow>) {
     let (problem, [least, most, mut share]) = (context.problem(), SHARES);
     let wanted = SWEEPS * problem.tables.tasks.len() as u64;
-    if rivals.len() > 1 {
-        let each = RIVALS / rivals.len() as f64;
-        rivals.into_iter().for_each(|plan| context.portion(each, wanted, |context| round(problem, plan, 0.1, context)));
+    if candidates.len() > 1 {
+        let each = CANDIDATES / candidates.len() as f64;
+        candidates
+            .into_iter()
+            .for_each(|plan| context.portion(each, wanted, |context| round(problem, plan, 0.1, context)));
     }
     // The share of the budget that is left, and that of its moves which a round is expected to get.
-    let (mut left, mut ample) = (1.0, 0.1);
+    let (mut left, mut coverage) = (1.0, 0.1);
     while context.is_running() {
         context.exchange();
         let (before, is_last) = (context.evaluations(), left < 1.5 * share);
-        let afresh = ample > 0.5 && share < 0.1 && left > POLISH && context.rng.chance(0.6);
-        let hurried = (context.rng.chance(0.75) && misses_deadline(context)).then(|| problem.hurried());
+        let afresh = coverage > 0.5 && share < 0.1 && left > POLISH && context.rng.chance(0.6);
+        let makespan_only = (context.rng.chance(0.75) && misses_deadline(context)).then(|| problem.makespan_only());
         context.portion(if is_last { 1.0 } else { share / left }, wanted, |context| {
-            let problem = hurried.as_ref().unwrap_or(problem);
+            let problem = makespan_only.as_ref().unwrap_or(problem);
             match afresh.then(|| fresh_start(problem, context)).flatten() {
-                Some(plan) => round(problem, plan, ample, context),
+                Some(plan) => round(problem, plan, coverage, context),
                 // In the order of their starts, tasks have the most room to move.
-                None => round(problem, problem.plan(&problem.timeline(&context.best().genome)), ample / 2.0, context),
+                None => {
+                    round(problem, problem.plan(&problem.timeline(&context.best().genome)), coverage / 2.0, context)
+                }
             }
         });
         // Without a budget, rounds go on for ever.
         left = if is_last { 1.0 } else { left - share };
         let needed = share * wanted as f64 / (context.evaluations() - before + 1) as f64;
         share = needed.clamp(least, most);
-        ample = (share / needed).min(1.0);
+        coverage = (share / needed).min(1.0);
     }
 }
 
@@ -56,29 +60,29 @@ fn fresh_start(problem: &Workflow, context: &mut Context<'_, Workflow>) -> Optio
     if context.init() == Init::Random {
         return Some(problem.encoding.random(&mut context.rng));
     }
-    if problem.aims.is_free() && (problem.aims.makespan || context.rng.chance(0.5)) {
+    if problem.needs.ignores_leases() && (problem.needs.makespan || context.rng.chance(0.5)) {
         return passes::draw(context);
     }
     let starts = context.starts();
     starts.get(context.rng.below(starts.len().min(4))).map(|start| start.genome.clone())
 }
 
-/// `warmth`, up to 1, scales the temperatures. A short round could not undo what full heat does.
-fn round(problem: &Workflow, mut plan: Plan, warmth: f64, context: &mut Context<'_, Workflow>) {
-    let (aims, tables) = (&problem.aims, &problem.tables);
-    let is_race = aims.is_free() && aims.makespan_weight > 0.0;
-    let hottest = (30.0 / tables.tasks.len() as f64).clamp(0.3, 1.0) * if is_race { 1.0 } else { 4.0 };
-    let mut hot = warmth * hottest / libm::pow(HEAT_RANGE, context.rng.unit());
-    if aims.is_free() && tables.vms.len() > 1 && tables.pairs() <= LOOSE_PAIRS && context.rng.chance(0.4) {
-        let loose = problem.loosened().heated(Some([hot, hot / 10.0]));
-        let start = loosen(&loose, &plan);
-        plan = context.portion(0.6, 0, |context| anneal(&loose, start, context));
+/// `scale`, up to 1, scales the temperatures. A short round could not undo what the full temperature does.
+fn round(problem: &Workflow, mut plan: Plan, scale: f64, context: &mut Context<'_, Workflow>) {
+    let (needs, tables) = (&problem.needs, &problem.tables);
+    let is_makespan = needs.ignores_leases() && needs.makespan_weight > 0.0;
+    let hottest = (30.0 / tables.tasks.len() as f64).clamp(0.3, 1.0) * if is_makespan { 1.0 } else { 4.0 };
+    let mut hot = scale * hottest / libm::pow(TEMPERATURE_RANGE, context.rng.unit());
+    if needs.ignores_leases() && tables.vms.len() > 1 && tables.pairs() <= GREEDY_PAIRS && context.rng.chance(0.4) {
+        let greedy = problem.with_greedy_placement().with_temperatures(Some([hot, hot / 10.0]));
+        let start = unpin(&greedy, &plan);
+        plan = context.portion(0.6, 0, |context| anneal(&greedy, start, context));
         hot /= 5.0;
     }
     // An objective such as tardiness can be near 0 however much a move changes it.
-    let is_measured = !is_race && context.rng.chance(0.35);
+    let is_measured = !is_makespan && context.rng.chance(0.35);
     if context.is_running() {
-        anneal(&problem.heated((!is_measured).then_some([hot, hot / 30.0])), plan, context);
+        anneal(&problem.with_temperatures((!is_measured).then_some([hot, hot / 30.0])), plan, context);
     }
 }
 
@@ -86,7 +90,7 @@ fn round(problem: &Workflow, mut plan: Plan, warmth: f64, context: &mut Context<
 fn anneal(variant: &Workflow, start: Plan, context: &mut Context<'_, Workflow>) -> Plan {
     let cool = |context: &mut Context<'_, Workflow>| Annealing { cycles: 1, ..Annealing::default() }.search(context);
     let mut plan = context.stage(variant, start, cool);
-    if variant.aims.loose {
+    if variant.needs.greedy {
         plan.vms = variant.timeline(&plan).slots.iter().map(|slot| slot.vm as VmId).collect();
     }
     context.offer(&plan, context.problem().evaluate(&plan));
@@ -94,13 +98,13 @@ fn anneal(variant: &Workflow, start: Plan, context: &mut Context<'_, Workflow>) 
 }
 
 /// The same schedule, in which only the tasks that need it are tied to their VMs.
-fn loosen(loose: &Workflow, plan: &Plan) -> Plan {
-    let (mut decoder, mut loosened) = (Decoder::new(loose), plan.clone());
+fn unpin(greedy: &Workflow, plan: &Plan) -> Plan {
+    let (mut decoder, mut with_greedy_placement) = (Decoder::new(greedy), plan.clone());
     for (position, task) in plan.order.iter().map(|&task| task as usize).enumerate() {
         if decoder.earliest_finish(task).vm == usize::from(plan.vms[task]) {
-            loosened.vms[task] = ANY_VM;
+            with_greedy_placement.vms[task] = ANY_VM;
         }
         decoder.play(plan, position..position + 1);
     }
-    loosened
+    with_greedy_placement
 }

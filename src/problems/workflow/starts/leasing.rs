@@ -1,4 +1,6 @@
-//! List schedules that spend little: which VMs to lease and when, and how much delay a saving is worth.
+//! List schedules that spend little. Each task takes the slot, on a VM that is open then, with the least
+//!
+//! start + duration weight x duration + cost weight x added spending + a penalty for ending past its sub-deadline.
 
 use super::Rule;
 use crate::engine::billing::Usage;
@@ -11,8 +13,8 @@ use crate::problems::workflow::{Plan, Workflow};
 
 /// What a second past a lease's end or a task's due time weighs against any other second.
 const OVERRUN: f64 = 1e9;
-/// A thrift at which only the spending counts.
-const MISERLY: f64 = 1e4;
+/// A cost weight at which only the spending counts.
+const COST_ONLY: f64 = 1e4;
 
 /// When a VM may work.
 #[derive(Clone, Copy, Debug)]
@@ -32,31 +34,31 @@ impl Window {
 
 /// The settings of one schedule.
 #[derive(Clone, Debug)]
-pub struct Terms {
+pub struct Policy {
     pub windows: Vec<Window>,
     /// The seconds of delay that are worth it to save what an average core spends in a second.
-    pub thrift: f64,
+    pub cost_weight: f64,
     /// How much a task's duration counts beside its start. At 0 no leased VM is left idle for being slow.
-    pub haste: f64,
+    pub duration_weight: f64,
     /// Tasks are due at this many times their latest finish in a fast schedule.
-    pub pace: f64,
+    pub stretch: f64,
 }
 
-/// A line of [`Terms`] from the cheapest schedules to the fastest.
+/// A line of policies from the cheapest schedules to the fastest.
 #[derive(Clone, Copy, Debug)]
 pub enum Family {
     /// More and more VMs, those that spend least on the same work first.
     CheapVms,
     /// More and more VMs, the fastest first.
     FastVms,
-    /// Each task where it adds least to the spending and is still on time, at a rising pace.
-    Paced,
-    /// Each task where its finish plus what it adds to the spending is least, with falling thrift.
-    Thrifty,
+    /// Each task where it adds least to the spending and is still on time, with tighter and tighter sub-deadlines.
+    SubDeadlines,
+    /// Each task where its finish plus what it adds to the spending is least, with a falling cost weight.
+    Weighted,
 }
 
 impl Family {
-    pub const ALL: [Self; 4] = [Self::CheapVms, Self::Paced, Self::FastVms, Self::Thrifty];
+    pub const ALL: [Self; 4] = [Self::CheapVms, Self::SubDeadlines, Self::FastVms, Self::Weighted];
 }
 
 pub struct Leasing<'a> {
@@ -82,7 +84,7 @@ impl<'a> Leasing<'a> {
         let mirrored = Scheduler::new(tables, Backward, Placing::Insert, give_up).run(&backward, |_, _, _| 0.0)?.slots;
         let fastest =
             mirrored.iter().zip(&tables.tasks).map(|(slot, task)| task.release + slot.finish).fold(0.0, later);
-        let latest = match problem.aims.tardiness {
+        let latest = match problem.needs.tardiness {
             true => ranks::latest_finishes(tables, &means),
             false => vec![f64::INFINITY; means.len()],
         };
@@ -103,19 +105,21 @@ impl<'a> Leasing<'a> {
     }
 
     /// The member of a family at `speed`, from 0 to 1.
-    pub fn terms(&self, family: Family, speed: f64) -> Terms {
+    pub fn policy(&self, family: Family, speed: f64) -> Policy {
         let windows = vec![Window::ALWAYS; self.shares.len()];
-        let plain = Terms { windows, thrift: 0.0, haste: 1.0, pace: f64::INFINITY };
+        let plain = Policy { windows, cost_weight: 0.0, duration_weight: 1.0, stretch: f64::INFINITY };
         let smallest = self.shares.iter().copied().fold(1.0, f64::min);
         match family {
-            Family::CheapVms => Terms { windows: self.first_of(&self.cheapest, speed), ..plain },
+            Family::CheapVms => Policy { windows: self.first_of(&self.cheapest, speed), ..plain },
             Family::FastVms => {
                 let mut vms = self.cheapest.clone();
                 vms.sort_by_key(|&vm| !self.speeds[vm].to_bits());
-                Terms { windows: self.first_of(&vms, speed), ..plain }
+                Policy { windows: self.first_of(&vms, speed), ..plain }
             }
-            Family::Paced => Terms { thrift: MISERLY, pace: libm::pow(smallest / 2.0, speed - 1.0), ..plain },
-            Family::Thrifty => Terms { thrift: 0.1 * libm::pow(10.0 * MISERLY, 1.0 - speed), ..plain },
+            Family::SubDeadlines => {
+                Policy { cost_weight: COST_ONLY, stretch: libm::pow(smallest / 2.0, speed - 1.0), ..plain }
+            }
+            Family::Weighted => Policy { cost_weight: 0.1 * libm::pow(10.0 * COST_ONLY, 1.0 - speed), ..plain },
         }
     }
 
@@ -146,27 +150,28 @@ impl<'a> Leasing<'a> {
         Some(interval * if longer { (intervals + 1e-6).ceil() } else { (intervals - 1e-6).floor() } - self.boot(vm))
     }
 
-    /// The plan on these terms, and its makespan.
-    pub fn plan(&self, terms: &Terms, give_up: GiveUp<'_>) -> Option<(Plan, f64)> {
+    /// The plan under this policy, and its makespan.
+    pub fn plan(&self, policy: &Policy, give_up: GiveUp<'_>) -> Option<(Plan, f64)> {
         let (tables, hardware) = (&*self.problem.tables, self.problem.instance().hardware());
         let mut scheduler = Scheduler::new(tables, Forward, Placing::Insert, give_up);
-        terms.windows.iter().enumerate().for_each(|(vm, window)| scheduler.open_at(vm, window.open));
-        let (mut leases, thrift) = (vec![(Usage::IDLE, 0.0); tables.vms.len()], terms.thrift / self.mean_rate);
+        policy.windows.iter().enumerate().for_each(|(vm, window)| scheduler.open_at(vm, window.open));
+        let (mut leases, cost_weight) =
+            (vec![(Usage::IDLE, 0.0); tables.vms.len()], policy.cost_weight / self.mean_rate);
         for task in self.order.iter().map(|&task| task as usize) {
             let extended = |Usage { first, last, busy }, slot: &Slot| {
                 let busy = busy + (slot.finish - slot.start) * f64::from(tables.tasks[task].cores);
                 let usage = Usage { first: slot.start.min(first), last: later(last, slot.finish), busy };
                 (usage, self.expense.of(&usage, slot.vm, hardware))
             };
-            // Where pace x 0 is no number, the other limit counts.
-            let due = (terms.pace * self.due[task][0]).min(self.due[task][1]);
+            // Where stretch x 0 is no number, the other limit counts.
+            let due = (policy.stretch * self.due[task][0]).min(self.due[task][1]);
             let price = |slot: &Slot| {
-                let ((usage, spent), close) = (leases[slot.vm], terms.windows[slot.vm].close);
-                let added = if thrift > 0.0 { thrift * (extended(usage, slot).1 - spent) } else { 0.0 };
+                let ((usage, spent), close) = (leases[slot.vm], policy.windows[slot.vm].close);
+                let added = if cost_weight > 0.0 { cost_weight * (extended(usage, slot).1 - spent) } else { 0.0 };
                 let overrun = later(slot.finish - close, 0.0) + later(slot.finish - due, 0.0);
-                slot.start + terms.haste * (slot.finish - slot.start) + added + OVERRUN * overrun
+                slot.start + policy.duration_weight * (slot.finish - slot.start) + added + OVERRUN * overrun
             };
-            let slot = scheduler.place_by(task, |vm| terms.windows[vm].is_empty(), price)?;
+            let slot = scheduler.place_by(task, |vm| policy.windows[vm].is_empty(), price)?;
             leases[slot.vm] = extended(leases[slot.vm].0, &slot);
         }
         let timeline = scheduler.finish();

@@ -4,7 +4,7 @@ mod dispatch;
 mod leasing;
 mod orders;
 
-pub(super) use leasing::{Family, Leasing, Terms, Window};
+pub(super) use leasing::{Family, Leasing, Policy, Window};
 use orders::Rule;
 
 use super::{Heuristic, Plan, Workflow};
@@ -54,7 +54,7 @@ fn offer_leases(
     let leasing = Leasing::new(problem, expense, give_up)?;
     for family in Family::ALL {
         let build =
-            |speed| (!give_up()).then(|| leasing.plan(&leasing.terms(family, speed), give_up))?.map(|(plan, _)| plan);
+            |speed| (!give_up()).then(|| leasing.plan(&leasing.policy(family, speed), give_up))?.map(|(plan, _)| plan);
         if problem.objectives() > 1 {
             for step in 0..FRONT_STEPS {
                 preparation.start(|| build(f64::from(step) / f64::from(FRONT_STEPS)))?;

@@ -28,16 +28,16 @@ pub enum Rule {
 impl Rule {
     /// The rules that may suit a problem better than [`Rule::Rank`], the likeliest first.
     pub fn suited_to(problem: &Workflow) -> Vec<Self> {
-        let (aims, tasks) = (&problem.aims, &problem.tables.tasks);
+        let (needs, tasks) = (&problem.needs, &problem.tables.tasks);
         let (released, wide) = (tasks.iter().any(|task| task.release > 0.0), tasks.iter().any(|task| task.cores > 1));
-        let summed = aims.flowtime || aims.tardiness;
+        let summed = needs.flowtime || needs.tardiness;
         let rules = [
-            (aims.tardiness, Self::Deadline),
+            (needs.tardiness, Self::Deadline),
             (summed, Self::Size(0.5)),
             (summed, Self::Pooled),
-            (aims.tardiness, Self::Slack),
-            (aims.flowtime && wide, Self::Size(1.0)),
-            (aims.flowtime && wide, Self::Size(0.0)),
+            (needs.tardiness, Self::Slack),
+            (needs.flowtime && wide, Self::Size(1.0)),
+            (needs.flowtime && wide, Self::Size(0.0)),
             (released, Self::Arrival),
         ];
         rules.into_iter().filter(|&(suits, _)| suits).map(|(_, rule)| rule).collect()

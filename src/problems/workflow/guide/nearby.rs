@@ -7,7 +7,7 @@ use crate::search::{Encoding, Rng};
 
 /// Moves a task in the order, on its VM or to one that it has a reason to go to.
 #[inline]
-pub fn nearby(problem: &Workflow, plan: &Plan, task: usize, rng: &mut Rng) -> Change {
+pub fn pinned(problem: &Workflow, plan: &Plan, task: usize, rng: &mut Rng) -> Change {
     let (encoding, to, own) = (&problem.encoding, near(problem, plan, task, rng), plan.vms[task]);
     let other = plan.order[to] as usize;
     let vm = match rng.below(8) {
@@ -22,7 +22,7 @@ pub fn nearby(problem: &Workflow, plan: &Plan, task: usize, rng: &mut Rng) -> Ch
 
 /// Where the order decides the VMs: mostly a change of order, and now and then a task tied to a VM.
 #[inline]
-pub fn loose(problem: &Workflow, plan: &Plan, slots: &[Slot], task: usize, rng: &mut Rng) -> Change {
+pub fn greedy(problem: &Workflow, plan: &Plan, slots: &[Slot], task: usize, rng: &mut Rng) -> Change {
     let (encoding, to) = (&problem.encoding, near(problem, plan, task, rng));
     let freed = Change::shift(task, to, ANY_VM);
     match rng.below(8) {

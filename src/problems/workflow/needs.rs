@@ -5,7 +5,7 @@ use crate::schedule::Criteria;
 use crate::search::Score;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Aims {
+pub(super) struct Needs {
     /// Whether a shorter schedule is better in itself.
     pub makespan: bool,
     pub flowtime: bool,
@@ -15,9 +15,9 @@ pub(super) struct Aims {
     /// Whether anything matters but finish times.
     pub usage: bool,
     /// Whether tasks may be left to the VM that finishes them first.
-    pub loose: bool,
+    pub greedy: bool,
     /// Whether the guide looks at the makespan alone.
-    pub hurried: bool,
+    pub makespan_only: bool,
     /// The weights of the makespan and the cost, where there is one objective.
     pub makespan_weight: f64,
     pub cost_weight: f64,
@@ -26,10 +26,10 @@ pub(super) struct Aims {
     pub deadline: f64,
     /// The first and the last temperature, as shares of the objective x VMs / tasks: for the makespan, of a
     /// typical task's duration. With none, annealing measures its own.
-    pub heat: Option<[f64; 2]>,
+    pub temperatures: Option<[f64; 2]>,
 }
 
-impl Aims {
+impl Needs {
     pub fn new(criteria: &Criteria) -> Self {
         let leases = criteria.uses(Metric::COST) || criteria.uses(Metric::ENERGY);
         let weight = |metric| if criteria.objectives() == 1 { criteria.weight(metric) } else { 0.0 };
@@ -39,9 +39,9 @@ impl Aims {
             tardiness: criteria.uses(Metric::TARDINESS),
             leases,
             usage: leases || criteria.uses(Metric::UTILIZATION) || criteria.uses(Metric::IMBALANCE),
-            heat: None,
-            loose: false,
-            hurried: false,
+            temperatures: None,
+            greedy: false,
+            makespan_only: false,
             makespan_weight: weight(Metric::MAKESPAN),
             cost_weight: weight(Metric::COST),
             additive: criteria.weights().all(|(_, weight)| weight > 0.0),
@@ -49,13 +49,20 @@ impl Aims {
         }
     }
 
-    pub fn hurried(self) -> Self {
-        Self { makespan: true, hurried: true, makespan_weight: 1.0, additive: true, deadline: f64::INFINITY, ..self }
+    pub fn makespan_only(self) -> Self {
+        Self {
+            makespan: true,
+            makespan_only: true,
+            makespan_weight: 1.0,
+            additive: true,
+            deadline: f64::INFINITY,
+            ..self
+        }
     }
 
     /// Whether the guide may use any VM without a thought for what it spends.
-    pub fn is_free(&self) -> bool {
-        !self.leases || self.hurried
+    pub fn ignores_leases(&self) -> bool {
+        !self.leases || self.makespan_only
     }
 
     /// A makespan past which a plan is sure to cost more than `limit`.

@@ -8,7 +8,7 @@ use crate::model::VmId;
 use crate::search::Encoding;
 
 /// An exchange between VMs is known by where it sends its first so many tasks.
-const TELLING_TASKS: usize = 16;
+const ATTRIBUTE_TASKS: usize = 16;
 
 /// A change to a [`Plan`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,7 +106,7 @@ impl Change {
                 tasks.filter(|(_, bit)| mask >> bit & 1 == 1).for_each(|(task, _)| cross(vms, task));
             }
             Edit::Exchange { vms, from } => {
-                plan.on_either(vms, from as usize).take(TELLING_TASKS).for_each(|task| cross(vms, task));
+                plan.on_either(vms, from as usize).take(ATTRIBUTE_TASKS).for_each(|task| cross(vms, task));
             }
             Edit::Shift { task, to, vm } => place(task as usize, to as usize, vm),
             Edit::Reassign(shifts) => shifts.shifts().for_each(|(task, vm)| place(task, plan.position(task), vm)),
