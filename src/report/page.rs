@@ -7,6 +7,9 @@ use super::table::Table;
 use crate::error::{Error, Result};
 use crate::text::printable;
 
+/// The rows of a table that a page shows. Its files have them all.
+const ROWS: usize = 300;
+
 /// A chart and what it shows.
 #[derive(Clone, Debug)]
 pub struct Figure {
@@ -39,13 +42,6 @@ pub enum Block {
     },
 }
 
-/// Blocks under a heading.
-#[derive(Clone, Debug)]
-pub struct Section {
-    pub title: &'static str,
-    pub blocks: Vec<Block>,
-}
-
 /// A whole report.
 #[derive(Debug, Template)]
 #[template(path = "page.html")]
@@ -56,7 +52,8 @@ pub struct Page {
     pub findings: Vec<String>,
     /// What limits them.
     pub notes: Vec<String>,
-    pub sections: Vec<Section>,
+    /// Blocks under their headings.
+    pub sections: Vec<(&'static str, Vec<Block>)>,
 }
 
 impl Page {
@@ -72,23 +69,18 @@ struct Blocks<'a> {
     blocks: &'a [Block],
 }
 
-impl<'a> Blocks<'a> {
-    /// The rows of a table that a page shows. Its files have them all.
-    const ROWS: usize = 300;
-
-    fn of(blocks: &'a [Block]) -> Self {
-        Self { blocks }
-    }
-}
-
 impl Block {
+    fn all(blocks: &[Self]) -> Blocks<'_> {
+        Blocks { blocks }
+    }
+
     /// About the bytes that it adds to a page.
     pub fn weight(&self) -> usize {
         const CELL: usize = 20;
         match self {
             Self::Text(text) | Self::Listing(text) => text.len(),
             Self::Figures(figures) => figures.iter().map(|each| each.drawing.markup.len() + each.caption.len()).sum(),
-            Self::Table(table) => CELL * table.headings.len() * table.rows.len().min(Blocks::ROWS),
+            Self::Table(table) => CELL * table.headings.len() * table.rows.len().min(ROWS),
             Self::Folded { blocks, .. } => blocks.iter().map(Self::weight).sum(),
         }
     }

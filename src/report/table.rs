@@ -18,13 +18,6 @@ impl<T: AsRef<str>> From<T> for Entry {
     }
 }
 
-impl Entry {
-    /// The same text, in bold if `strong`.
-    pub fn strong_if(self, strong: bool) -> Self {
-        Self { strong, ..self }
-    }
-}
-
 /// Rows of cells under headings.
 #[derive(Clone, Debug)]
 pub struct Table {
@@ -44,9 +37,10 @@ impl Table {
         Self { name: name.to_owned(), caption: caption.into(), headings, word_columns, rows: Vec::new() }
     }
 
-    /// Adds a row.
-    pub fn push(&mut self, row: impl IntoIterator<Item = impl Into<Entry>>) {
-        self.rows.push(row.into_iter().map(Into::into).collect());
+    /// Adds rows.
+    pub fn with(mut self, rows: impl IntoIterator<Item: IntoIterator<Item: Into<Entry>>>) -> Self {
+        self.rows.extend(rows.into_iter().map(|row| row.into_iter().map(Into::into).collect()));
+        self
     }
 
     /// Adds a column of figures, unless none of them is known. Says whether it did.

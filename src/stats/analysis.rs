@@ -8,14 +8,15 @@ use serde::Serialize;
 use super::family::{Family, holm_among};
 use super::sample::same;
 use super::{
-    ALPHA, Cell, ChiSquare, FisherRatio, InstanceAnalysis, Observation, Verdict, critical_difference, friedman,
-    mean_ranks, median, verdict, wilcoxon,
+    ALPHA, Cell, ChiSquare, FisherRatio, InstanceAnalysis, InstancePair, Observation, Verdict, critical_difference,
+    friedman, mean_ranks, median, verdict, wilcoxon,
 };
 use crate::error::{Error, Result, ensure};
 use crate::model::Sense;
 
 /// How one solver did over all instances.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Standing {
     /// The solver.
     pub solver: Arc<str>,
@@ -33,6 +34,7 @@ pub struct Standing {
 
 /// Wilcoxon's test of two solvers' medians across instances.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Pair {
     /// One solver.
     pub a: Arc<str>,
@@ -73,6 +75,7 @@ pub struct Pair {
 /// # Ok::<(), metasched::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Analysis {
     /// The version of the JSON's layout.
     pub format: u32,
@@ -126,6 +129,11 @@ impl Analysis {
         let mut order: Vec<usize> = (0..self.solvers.len()).collect();
         order.sort_by(|&one, &other| rank(one).total_cmp(&rank(other)));
         order
+    }
+
+    /// The tests on single instances, each with its instance.
+    pub(crate) fn instance_pairs(&self) -> impl Iterator<Item = (&InstanceAnalysis, &InstancePair)> {
+        self.instances.iter().flat_map(|instance| instance.pairs.iter().map(move |pair| (instance, pair)))
     }
 
     fn position(&self, control: &str) -> Result<usize> {

@@ -1,4 +1,4 @@
-//! Families of tests: which pairs of solvers are compared, and Holm's correction for their number.
+//! Families of tests: which pairs of solvers are compared, and Holm's correction (1979) for their number.
 
 /// Holm's step-down adjustment of p-values, in the order given.
 ///

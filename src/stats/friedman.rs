@@ -1,4 +1,4 @@
-//! All solvers across instances: mean ranks, Friedman's test and Nemenyi's critical difference.
+//! All solvers across instances: mean ranks, Friedman's test and Nemenyi's critical difference (Demšar, 2006).
 
 use serde::Serialize;
 use statrs::distribution::{ChiSquared, Continuous, ContinuousCDF, FisherSnedecor, Normal};
@@ -9,6 +9,7 @@ use super::sample::{normal_tail, same, tie_groups, tie_term};
 
 /// Friedman's statistic, corrected for ties.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct ChiSquare {
     /// The statistic.
     pub chi2: f64,
@@ -20,6 +21,7 @@ pub struct ChiSquare {
 
 /// Iman and Davenport's less conservative form of it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct FisherRatio {
     /// The statistic. It is infinite (null in JSON) when all instances rank the solvers alike.
     pub f: f64,
@@ -33,6 +35,7 @@ pub struct FisherRatio {
 
 /// The test of whether all solvers rank alike.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Friedman {
     /// Each solver's mean rank; 1 is the lowest cost.
     pub mean_ranks: Vec<f64>,

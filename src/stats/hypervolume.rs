@@ -1,4 +1,4 @@
-//! The size of the region that a Pareto front dominates.
+//! The size of the region that a Pareto front dominates, by the dimension sweep of Beume et al. (2009).
 
 use crate::error::{Result, ensure};
 

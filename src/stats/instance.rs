@@ -11,6 +11,7 @@ use crate::model::Sense;
 
 /// One solver's runs on one instance. A figure that falls on a failed run is infinite, and null in JSON.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Cell {
     /// The solver.
     pub solver: Arc<str>,
@@ -48,6 +49,7 @@ impl Cell {
 
 /// The test of two solvers on one instance. `u` and `a12` are those of `a`'s value being the larger.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct InstancePair {
     /// One solver.
     pub a: Arc<str>,
@@ -67,6 +69,7 @@ pub struct InstancePair {
 
 /// What the runs on one instance show.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct InstanceAnalysis {
     /// Its name.
     pub instance: String,

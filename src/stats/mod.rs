@@ -13,7 +13,6 @@ mod observation;
 mod results;
 mod sample;
 mod terminal;
-
 mod two_sample;
 mod verdict;
 mod wilcoxon;

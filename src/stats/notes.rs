@@ -32,8 +32,7 @@ fn few_instances(analysis: &Analysis, basis: Basis, needed: usize) -> String {
 
 /// Says so if tests on an instance could not have found a difference, even between runs that never overlap.
 fn few_runs(analysis: &Analysis) -> Option<String> {
-    let pairs =
-        || analysis.instances.iter().flat_map(|instance| instance.pairs.iter().map(move |pair| (instance, pair)));
+    let pairs = || analysis.instance_pairs();
     let tests = pairs().count() as f64;
     let could_tell = |&(instance, pair): &(&InstanceAnalysis, &InstancePair)| {
         pair.comparison.p * tests < ALPHA || least_p(instance, pair) * tests < ALPHA

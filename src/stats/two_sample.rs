@@ -1,4 +1,4 @@
-//! Two solvers on one instance: the Mann-Whitney and sign tests, and the Vargha-Delaney effect size.
+//! Two solvers on one instance: Mann and Whitney's test (1947), the sign test, and Vargha and Delaney's A12 (2000).
 
 use serde::Serialize;
 use statrs::distribution::{Binomial, DiscreteCDF};
@@ -13,6 +13,7 @@ const Z_95: f64 = 1.959_963_984_540_054;
 /// How a [`Comparison`] got its p-value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Method {
     /// Mann-Whitney U, by its exact distribution.
     MannWhitneyExact,
@@ -24,6 +25,7 @@ pub enum Method {
 
 /// A two-sided test of sample `a` against sample `b`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Comparison {
     /// The test.
     pub test: Method,

@@ -19,6 +19,7 @@ const LISTED: usize = 6;
 /// The tests that a verdict rests on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Basis {
     /// There is too little data for any test to find a difference.
     #[default]
@@ -31,6 +32,7 @@ pub enum Basis {
 
 /// What the data support.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Verdict {
     /// The tests that it rests on.
     pub basis: Basis,
@@ -71,12 +73,12 @@ pub(super) fn reach(analysis: &Analysis, across: Family, within: Family) -> Verd
     let beats_all = |&solver: &usize| order.iter().all(|&rival| rival == solver || beats(solver, rival));
     let best = order.iter().copied().find(beats_all).filter(|_| order.len() > 1);
     let subject = best.unwrap_or(if let Family::Control(control) = across { control } else { order[0] });
-    let judge = Judge { analysis, basis, findings, order, subject };
+    let writer = Writer { analysis, basis, findings, order, subject };
     let mut verdict = Verdict {
         basis,
-        difference: judge.has_difference(),
+        difference: writer.has_difference(),
         best: best.map(|index| analysis.solvers[index].solver.clone()),
-        text: judge.sentences(best.is_some()),
+        text: writer.sentences(best.is_some()),
         notes: Vec::new(),
     };
     verdict.notes = super::notes::on(analysis, &verdict, needed, [across, within]);
@@ -90,8 +92,7 @@ fn findings_across(analysis: &Analysis) -> Findings {
 }
 
 fn findings_within(analysis: &Analysis, family: Family) -> Findings {
-    let instances = &analysis.instances;
-    let tests = || instances.iter().flat_map(|instance| instance.pairs.iter().map(move |pair| (instance, pair)));
+    let (instances, tests) = (&analysis.instances, || analysis.instance_pairs());
     let size = instances.iter().map(|instance| family.charge(instance.solvers.len(), instance.pairs.len())).sum();
     let adjusted = holm_among(&tests().map(|(_, pair)| pair.comparison.p).collect::<Vec<_>>(), size);
     let mut findings = Findings::new();
@@ -101,7 +102,8 @@ fn findings_within(analysis: &Analysis, family: Family) -> Findings {
     findings
 }
 
-struct Judge<'a> {
+/// Puts findings into sentences.
+struct Writer<'a> {
     analysis: &'a Analysis,
     basis: Basis,
     findings: Findings,
@@ -110,7 +112,7 @@ struct Judge<'a> {
     subject: usize,
 }
 
-impl Judge<'_> {
+impl Writer<'_> {
     fn name(&self, index: usize) -> String {
         printable(&self.analysis.solvers[index].solver).into_owned()
     }

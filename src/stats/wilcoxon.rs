@@ -1,4 +1,4 @@
-//! Two solvers across instances: Wilcoxon's signed-rank test.
+//! Two solvers across instances: Wilcoxon's signed-rank test (1945), as Demšar (2006) advises.
 
 use super::sample::{normal_tail, same, tie_groups, tie_term, tied};
 
@@ -7,6 +7,7 @@ const EXACT_PAIRS: usize = 50;
 
 /// A two-sided signed-rank test of paired samples `a` and `b`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Wilcoxon {
     /// The pairs in which `a` is the larger.
     pub above: usize,
@@ -70,11 +71,9 @@ pub fn wilcoxon(a: &[f64], b: &[f64]) -> Wilcoxon {
 /// The share of all subsets of `ranks` whose sum is at most `limit`.
 fn exact_tail(ranks: &[usize], limit: usize) -> f64 {
     let mut ways = vec![0_u64; limit + 1];
-    let mut without = ways.clone();
     ways[0] = 1;
-    for &rank in ranks.iter().filter(|&&rank| rank <= limit) {
-        without.copy_from_slice(&ways);
-        ways[rank..].iter_mut().zip(&without).for_each(|(ways, added)| *ways += added);
+    for &rank in ranks {
+        (rank..=limit).rev().for_each(|sum| ways[sum] += ways[sum - rank]);
     }
     ways.iter().sum::<u64>() as f64 / (1_u64 << ranks.len()) as f64
 }

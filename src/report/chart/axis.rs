@@ -5,22 +5,14 @@ use crate::text::significant;
 /// Values are held within this, so that no span overflows.
 const LARGEST: f64 = 1e300;
 
-#[derive(Clone, Copy, Debug)]
-enum Scale {
-    Linear,
-    /// The logarithm of the value plus `shift`, which is above 0 where the axis must reach 0.
-    Logarithmic {
-        shift: f64,
-    },
-}
-
 /// Maps values onto one side of a chart.
 #[derive(Clone, Debug)]
 pub struct Axis {
     pub title: String,
     low: f64,
     high: f64,
-    scale: Scale,
+    /// On a logarithmic axis, what is added before the logarithm is taken: above 0 where the axis must reach 0.
+    log_shift: Option<f64>,
 }
 
 /// The least and the greatest finite value; 0 and 1 if there is none.
@@ -41,7 +33,7 @@ impl Axis {
             span if span <= 1e-11 * size => (low - 0.01 * size, high + 0.01 * size),
             _ => (low, high),
         };
-        Self { title: title.into(), low, high, scale: Scale::Linear }
+        Self { title: title.into(), low, high, log_shift: None }
     }
 
     /// A linear axis with a margin around the values.
@@ -61,7 +53,7 @@ impl Axis {
     pub fn logarithmic(title: impl Into<String>, values: impl IntoIterator<Item = f64>) -> Self {
         let (low, high) = extent(values.into_iter().filter(|&value| value > 1.0 / LARGEST));
         let low = if low > 0.0 { low.min(high / 10.0) } else { 0.1 };
-        Self { title: title.into(), low, high, scale: Scale::Logarithmic { shift: 0.0 } }
+        Self { title: title.into(), low, high, log_shift: Some(0.0) }
     }
 
     /// An axis for distances from a best value: logarithmic if they span orders of magnitude, yet able to show 0.
@@ -73,33 +65,19 @@ impl Axis {
         }
         let shift = if low < least { 10_f64.powf(least.log10().floor()) } else { 0.0 };
         let low = if shift > 0.0 { -0.2 * shift } else { low / 1.2 };
-        Self {
-            title: format!("{}, log scale", title.into()),
-            low,
-            high: high * 1.2,
-            scale: Scale::Logarithmic { shift },
-        }
-    }
-
-    fn stretch(&self, value: f64) -> f64 {
-        match self.scale {
-            Scale::Linear => value,
-            Scale::Logarithmic { shift } => (value + shift).ln(),
-        }
+        Self { title: format!("{}, log scale", title.into()), low, high: high * 1.2, log_shift: Some(shift) }
     }
 
     /// Where a value lies, from 0 to 1. Values beyond the axis lie at its ends.
     pub fn share(&self, value: f64) -> f64 {
-        let [low, high, value] = [self.low, self.high, value.max(self.low).min(self.high)].map(|end| self.stretch(end));
+        let scaled = |value: f64| self.log_shift.map_or(value, |shift| (value + shift).ln());
+        let [low, high, value] = [self.low, self.high, value.max(self.low).min(self.high)].map(scaled);
         (value - low) / (high - low)
     }
 
     /// About `most` round values, each with its label.
     pub fn ticks(&self, most: usize) -> Vec<(f64, String)> {
-        match self.scale {
-            Scale::Linear => self.even_ticks(most),
-            Scale::Logarithmic { shift } => self.decade_ticks(most, shift),
-        }
+        self.log_shift.map_or_else(|| self.even_ticks(most), |shift| self.decade_ticks(most, shift))
     }
 
     fn even_ticks(&self, most: usize) -> Vec<(f64, String)> {

@@ -8,8 +8,8 @@ mod style;
 mod svg;
 
 pub use axis::Axis;
-pub use plot::{Key, Plot};
-pub use rows::{Bars, BoxRow, bars, box_plot};
-pub use series::{Curve, Points, curves, scatter};
-pub use style::{FAINT, INK, Style};
+pub use plot::{Key, Plot, TOP};
+pub use rows::{bars, box_plot};
+pub use series::{Points, curves, scatter};
+pub use style::{FAINT, INK, Series, Style};
 pub use svg::{Anchor, Drawing, shorten, text_width};

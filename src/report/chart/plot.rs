@@ -1,13 +1,14 @@
 //! The frame of a chart: axes, grid, row labels and legend.
 
 use super::svg::{FONT, Svg, text_width};
-use super::{Anchor, Axis, Drawing, FAINT, INK, Style};
+use super::{Anchor, Axis, Drawing, FAINT, INK, Series, Style};
 
 /// The height of a labelled row.
 const ROW: f64 = 19.0;
 /// The width of a chart that fills one column of a paper.
 pub const COLUMN: f64 = 430.0;
-const TOP: f64 = 8.0;
+/// The top edge of the area in which data are drawn.
+pub const TOP: f64 = 8.0;
 /// The room on the right for half of the last tick's label.
 const RIGHT: f64 = 22.0;
 /// The room below the area for ticks and the axis's title.
@@ -113,22 +114,17 @@ impl Plot {
         TOP + (row as f64 + 0.5) * ROW
     }
 
-    /// The top edge of the area.
-    pub fn top(&self) -> f64 {
-        TOP
-    }
-
     /// The bottom edge of the area.
     pub fn bottom(&self) -> f64 {
         TOP + self.height
     }
 
     /// Adds a legend below the chart, on as many lines as it needs.
-    pub fn legend<'a>(&mut self, key: Key, entries: impl IntoIterator<Item = (&'a str, Style)>) {
+    pub fn legend<T>(&mut self, key: Key, entries: &[Series<T>]) {
         const LINE: f64 = 16.0;
         const SAMPLE: f64 = 20.0;
         let mut x = f64::INFINITY;
-        for (name, style) in entries {
+        for &Series { name, style, .. } in entries {
             let width = SAMPLE + text_width(name) + 16.0;
             if x + width > self.extent[0] {
                 (x, self.extent[1]) = (12.0, self.extent[1] + LINE);

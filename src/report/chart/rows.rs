@@ -1,21 +1,13 @@
 //! Charts with a row per name: box plots and bars.
 
 use super::plot::COLUMN;
-use super::{Anchor, Axis, Drawing, INK, Key, Plot, Style, text_width};
+use super::{Anchor, Axis, Drawing, INK, Key, Plot, Series, Style, TOP, text_width};
 use crate::stats::quantile;
 
-/// One row of a box plot.
-#[derive(Clone, Debug)]
-pub struct BoxRow<'a> {
-    pub name: &'a str,
-    pub style: Style,
-    /// Failed runs are infinite: they count in the quartiles, as they do in the ranks.
-    pub values: Vec<f64>,
-}
-
-/// Draws Tukey's box plots, with the number of failed runs beside each.
-pub fn box_plot(across: Axis, mut rows: Vec<BoxRow>) -> Drawing {
-    let remark = |row: &BoxRow| match row.values.iter().filter(|value| !value.is_finite()).count() {
+/// Draws Tukey's box plots, with the number of failed runs beside each. Those are infinite: they count
+/// in the quartiles, as they do in the ranks.
+pub fn box_plot(across: Axis, mut rows: Vec<Series<f64>>) -> Drawing {
+    let remark = |row: &Series<f64>| match row.values.iter().filter(|value| !value.is_finite()).count() {
         0 => String::new(),
         failed => format!("{failed} failed"),
     };
@@ -54,16 +46,8 @@ fn draw_box(plot: &mut Plot, y: f64, sorted: &[f64], color: &'static str) {
     }
 }
 
-/// One series of bars, with a value for each category.
-#[derive(Clone, Debug)]
-pub struct Bars<'a> {
-    pub name: &'a str,
-    pub style: Style,
-    pub values: &'a [f64],
-}
-
 /// Draws a row for each category, with the series side by side or stacked. Values below 0 reach left.
-pub fn bars(title: &str, categories: &[String], series: &[Bars], stacked: bool) -> Drawing {
+pub fn bars(title: &str, categories: &[String], series: &[Series<f64>], stacked: bool) -> Drawing {
     let spans: Vec<Vec<[f64; 2]>> = (0..categories.len()).map(|category| spans(series, category, stacked)).collect();
     let (thickness, step) = if stacked || series.len() == 1 { (11.0, 0.0) } else { (8.0, 9.0) };
     let pitch =
@@ -73,7 +57,7 @@ pub fn bars(title: &str, categories: &[String], series: &[Bars], stacked: bool) 
     let across = Axis::from_zero(title, spans.iter().flatten().flatten().copied());
     let mut plot = Plot::labelled(across, &labels, [COLUMN, pitch * categories.len() as f64]);
     for (index, one) in series.iter().enumerate() {
-        let top = plot.top() + step * (index as f64 - (series.len() - 1) as f64 / 2.0) - thickness / 2.0;
+        let top = TOP + step * (index as f64 - (series.len() - 1) as f64 / 2.0) - thickness / 2.0;
         let block = |(spans, (middle, _)): (&Vec<[f64; 2]>, &(f64, &str))| {
             let [left, right] = spans[index].map(|end| plot.x(end));
             [left, top + middle, right - left, thickness]
@@ -81,17 +65,17 @@ pub fn bars(title: &str, categories: &[String], series: &[Bars], stacked: bool) 
         let blocks: Vec<[f64; 4]> = spans.iter().zip(&labels).map(block).collect();
         plot.svg.blocks(blocks, one.style.color);
     }
-    plot.svg.line(&[[plot.x(0.0), plot.top()], [plot.x(0.0), plot.bottom()]], Style::plain(INK), 0.8);
+    plot.svg.line(&[[plot.x(0.0), TOP], [plot.x(0.0), plot.bottom()]], Style::plain(INK), 0.8);
     if series.len() > 1 {
-        plot.legend(Key::Block, series.iter().map(|one| (one.name, one.style)));
+        plot.legend(Key::Block, series);
     }
     plot.finish()
 }
 
 /// The two ends of each series' bar in one category, the lower first.
-fn spans(series: &[Bars], category: usize, stacked: bool) -> Vec<[f64; 2]> {
+fn spans(series: &[Series<f64>], category: usize, stacked: bool) -> Vec<[f64; 2]> {
     let mut reached = [0.0; 2];
-    let span = |one: &Bars| {
+    let span = |one: &Series<f64>| {
         let value = one.values.get(category).copied().filter(|value| value.is_finite()).unwrap_or(0.0);
         let side = &mut reached[usize::from(value < 0.0)];
         let from: f64 = if stacked { *side } else { 0.0 };

@@ -1,52 +1,37 @@
 //! Charts of two quantities: curves with a band of spread, and clouds of points.
 
-use super::{Axis, Drawing, Key, Plot, Style};
+use super::{Axis, Drawing, Key, Plot, Series};
 
-/// A line, and perhaps a band around it.
-#[derive(Clone, Debug)]
-pub struct Curve<'a> {
-    pub name: &'a str,
-    pub style: Style,
-    pub points: Vec<[f64; 2]>,
-    /// The outline of the band.
-    pub band: Vec<[f64; 2]>,
-}
-
-/// A cloud of points.
-#[derive(Clone, Debug)]
-pub struct Points<'a> {
-    pub name: &'a str,
-    pub style: Style,
-    pub points: Vec<[f64; 2]>,
-}
+/// A line, a cloud of points, or the outline of a band.
+pub type Points<'a> = Series<'a, [f64; 2]>;
 
 fn place(plot: &Plot, up: &Axis, points: &[[f64; 2]]) -> Vec<[f64; 2]> {
     let known = points.iter().filter(|[x, y]| !x.is_nan() && !y.is_nan());
     known.map(|&[x, y]| [plot.x(x), plot.y(up, y)]).collect()
 }
 
-/// Draws curves, the first one on top.
-pub fn curves(across: Axis, up: &Axis, curves: &[Curve]) -> Drawing {
+/// Draws curves over their bands, the first one on top.
+pub fn curves(across: Axis, up: &Axis, curves: &[Points], bands: &[Points]) -> Drawing {
     let mut plot = Plot::plane(across, up);
     let opacity = if curves.len() > 8 { 0.09 } else { 0.17 };
-    for curve in curves.iter().rev() {
-        plot.svg.area(&place(&plot, up, &curve.band), curve.style.color, opacity);
+    for band in bands.iter().rev() {
+        plot.svg.area(&place(&plot, up, &band.values), band.style.color, opacity);
     }
     for curve in curves.iter().rev() {
         draw_line(&mut plot, up, curve);
     }
     if curves.len() > 1 {
-        plot.legend(Key::Line, curves.iter().map(|curve| (curve.name, curve.style)));
+        plot.legend(Key::Line, curves);
     }
     plot.finish()
 }
 
 /// NaN leaves a gap in a line, and a point between two gaps is a marker.
-fn draw_line(plot: &mut Plot, up: &Axis, curve: &Curve) {
+fn draw_line(plot: &mut Plot, up: &Axis, curve: &Points) {
     // Gaps between points that lie closer than pixels cannot be seen.
-    let shows_gaps = curve.points.len() as f64 <= plot.width;
+    let shows_gaps = curve.values.len() as f64 <= plot.width;
     let mut lone = Vec::new();
-    for stretch in curve.points.split(|point| shows_gaps && point[1].is_nan()) {
+    for stretch in curve.values.split(|point| shows_gaps && point[1].is_nan()) {
         match &place(plot, up, stretch)[..] {
             [] => {}
             [point] => lone.push(*point),
@@ -70,12 +55,12 @@ fn thinned(points: &[[f64; 2]]) -> Vec<[f64; 2]> {
 
 /// Draws clouds of points, the first one on top.
 pub fn scatter(titles: [&str; 2], clouds: &[Points]) -> Drawing {
-    let values = |side: usize| clouds.iter().flat_map(|cloud| &cloud.points).map(move |point| point[side]);
+    let values = |side: usize| clouds.iter().flat_map(|cloud| &cloud.values).map(move |point| point[side]);
     let [across, up] = [0, 1].map(|side| Axis::around(titles[side], values(side)));
     let mut plot = Plot::plane(across, &up);
     for cloud in clouds.iter().rev() {
-        plot.svg.markers(place(&plot, &up, &cloud.points), cloud.style, 0.8);
+        plot.svg.markers(place(&plot, &up, &cloud.values), cloud.style, 0.8);
     }
-    plot.legend(Key::Marker, clouds.iter().map(|cloud| (cloud.name, cloud.style)));
+    plot.legend(Key::Marker, clouds);
     plot.finish()
 }

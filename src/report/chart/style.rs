@@ -1,4 +1,4 @@
-//! Colours, dashes and markers that tell series apart.
+//! A series, and the colours, dashes and markers that tell it from others.
 
 /// The colour of text and axes.
 pub const INK: &str = "#222";
@@ -17,6 +17,20 @@ const MARKERS: [&str; 5] = [
     "m0-3.7l3.7 3.7l-3.7 3.7l-3.7-3.7z",
     "m0 3.6l3.4-6h-6.8z",
 ];
+
+/// What a chart draws under one name.
+#[derive(Clone, Debug)]
+pub struct Series<'a, T> {
+    pub name: &'a str,
+    pub style: Style,
+    pub values: Vec<T>,
+}
+
+impl<'a, T> Series<'a, T> {
+    pub fn new(name: &'a str, style: Style, values: impl IntoIterator<Item = T>) -> Self {
+        Self { name, style, values: values.into_iter().collect() }
+    }
+}
 
 /// How one series is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,8 +2,6 @@
 //!
 //! It sets only presentation attributes, which Inkscape and other converters to PDF keep.
 
-use std::fmt;
-
 use askama::filters::{Html, escape};
 
 use super::{INK, Style};
@@ -32,12 +30,8 @@ pub enum Anchor {
 }
 
 /// A coordinate, to a tenth of a pixel.
-struct Pixel(f64);
-
-impl fmt::Display for Pixel {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        ((self.0 * 10.0).round() / 10.0).fmt(out)
-    }
+fn pixel(position: f64) -> f64 {
+    (position * 10.0).round() / 10.0
 }
 
 fn escaped(text: &str) -> String {
@@ -100,7 +94,7 @@ impl Svg {
     /// Filled rectangles of one colour, each as left, top, width and height.
     pub fn blocks(&mut self, blocks: impl IntoIterator<Item = [f64; 4]>, color: &str) {
         let block = |sides: [f64; 4]| {
-            let [left, top, width, height] = sides.map(Pixel);
+            let [left, top, width, height] = sides.map(pixel);
             format!("M{left} {top}h{width}v{height}h-{width}z")
         };
         self.fill(&blocks.into_iter().map(block).collect::<String>(), color, 1.0);
@@ -108,7 +102,7 @@ impl Svg {
 
     /// One such rectangle, with a text that shows under the pointer.
     pub fn tipped_block(&mut self, sides: [f64; 4], color: &str, tip: &str) {
-        let [x, y, width, height] = sides.map(Pixel);
+        let [x, y, width, height] = sides.map(pixel);
         let place = format!(r#"x="{x}" y="{y}" width="{width}" height="{height}""#);
         self.body += &format!(r#"<rect {place} fill="{color}"><title>{}</title></rect>"#, escaped(tip));
     }
@@ -116,8 +110,8 @@ impl Svg {
     /// A marker at each point. Those that fall on the same two pixels are drawn once.
     pub fn markers(&mut self, points: impl IntoIterator<Item = [f64; 2]>, style: Style, opacity: f64) {
         let mut taken = std::collections::HashSet::new();
-        let fresh = points.into_iter().filter(|point| taken.insert(point.map(|pixel| (pixel / 2.0) as i32)));
-        let path: String = fresh.map(|[x, y]| format!("M{} {}{}", Pixel(x), Pixel(y), style.marker)).collect();
+        let fresh = points.into_iter().filter(|point| taken.insert(point.map(|at| (at / 2.0) as i32)));
+        let path: String = fresh.map(|[x, y]| format!("M{} {}{}", pixel(x), pixel(y), style.marker)).collect();
         self.fill(&path, style.color, opacity);
     }
 
@@ -134,7 +128,7 @@ impl Svg {
             Anchor::Middle => r#" text-anchor="middle""#,
             Anchor::End => r#" text-anchor="end""#,
         };
-        let (x, y) = (Pixel(x), Pixel(y + 0.35 * FONT));
+        let (x, y) = (pixel(x), pixel(y + 0.35 * FONT));
         self.body += &format!(r#"<text x="{x}" y="{y}"{anchor}>{}</text>"#, escaped(text));
     }
 
@@ -159,7 +153,7 @@ impl Svg {
 }
 
 fn outline(points: &[[f64; 2]]) -> String {
-    let mut corners: Vec<String> = points.iter().map(|&[x, y]| format!("{} {}", Pixel(x), Pixel(y))).collect();
+    let mut corners: Vec<String> = points.iter().map(|&[x, y]| format!("{} {}", pixel(x), pixel(y))).collect();
     corners.dedup();
     if corners.is_empty() { String::new() } else { format!("M{}", corners.join(" ")) }
 }

@@ -1,7 +1,7 @@
 //! The Gantt chart: every task where they can be told apart, and otherwise how busy each VM is over time.
 
 use super::census::{Census, Task, span};
-use crate::report::chart::{Anchor, Axis, Key, Plot, Style, shorten, text_width};
+use crate::report::chart::{Anchor, Axis, Key, Plot, Series, Style, TOP, shorten, text_width};
 use crate::report::page::Figure;
 use crate::schedule::Schedule;
 use crate::text::{count, significant};
@@ -14,7 +14,13 @@ const LINE: f64 = 13.0;
 const MOST_ROWS: usize = 80;
 const MOST_LANES: usize = 240;
 const COLUMNS: usize = 200;
-const SHADES: usize = 5;
+const SHADES: [(&str, &str); 5] = [
+    ("to 20%", "#d3e6f3"),
+    ("40%", "#a0c9e4"),
+    ("60%", "#66a8d2"),
+    ("80%", "#2b84bd"),
+    ("100% of the row's peak", "#075a94"),
+];
 
 pub fn figures(schedule: &Schedule, census: &Census) -> Vec<Figure> {
     if census.horizon <= 0.0 {
@@ -68,7 +74,7 @@ fn task_chart(census: &Census, subject: &str) -> Option<Figure> {
 
     let mut plot = Plot::labelled(time_axis(census), &labels, [WIDTH, heights.iter().sum()]);
     for (row, (lanes, (middle, _))) in rows.iter().zip(&labels).enumerate() {
-        let top = plot.top() + middle - lanes.len() as f64 * lane_height / 2.0;
+        let top = TOP + middle - lanes.len() as f64 * lane_height / 2.0;
         for (number, lane) in lanes.iter().enumerate() {
             draw_lane(&mut plot, lane, [top + number as f64 * lane_height, lane_height - 1.0], row);
         }
@@ -119,26 +125,22 @@ fn density_chart(schedule: &Schedule, census: &Census) -> Figure {
     let labels: Vec<(f64, &str)> = labels.step_by((LINE / height).ceil() as usize).collect();
     let mut plot = Plot::labelled(time_axis(census), &labels, [WIDTH, height * rows.len() as f64]);
 
-    let (mut blocks, column_width) = (vec![Vec::new(); SHADES + 1], plot.width / COLUMNS as f64);
+    let mut shades = SHADES.map(|(name, color)| Series::new(name, Style::plain(color), []));
+    let column_width = plot.width / COLUMNS as f64;
     for (row, running) in rows.iter().enumerate() {
         let peak = running.iter().copied().fold(1.0, f64::max);
-        let shade = |mean: &f64| (mean / peak * SHADES as f64 - 1e-6).ceil() as usize;
-        let (mut left, top) = (plot.left, plot.top() + row as f64 * height);
+        let shade = |mean: &f64| (mean / peak * SHADES.len() as f64 - 1e-6).ceil() as usize;
+        let (mut left, top) = (plot.left, TOP + row as f64 * height);
         for run in running.chunk_by(|one, other| shade(one) == shade(other)) {
             let right = left + run.len() as f64 * column_width;
-            blocks[shade(&run[0])].push([left.round(), top, right.round() - left.round(), height - 1.0]);
+            if let Some(busy) = shade(&run[0]).checked_sub(1) {
+                shades[busy].values.push([left.round(), top, right.round() - left.round(), height - 1.0]);
+            }
             left = right;
         }
     }
-    let shades: [(&str, &str); SHADES] = [
-        ("to 20%", "#d3e6f3"),
-        ("40%", "#a0c9e4"),
-        ("60%", "#66a8d2"),
-        ("80%", "#2b84bd"),
-        ("100% of the row's peak", "#075a94"),
-    ];
-    blocks.into_iter().skip(1).zip(shades).for_each(|(blocks, (_, color))| plot.svg.blocks(blocks, color));
-    plot.legend(Key::Block, shades.map(|(name, color)| (name, Style::plain(color))));
+    shades.iter().for_each(|shade| plot.svg.blocks(shade.values.iter().copied(), shade.style.color));
+    plot.legend(Key::Block, &shades);
     let (tasks, each) = (count(census.tasks, "task"), count(per_row, "VM"));
     let caption = format!("Too many to draw one by one: {tasks}. Each row is {each}, shaded by its running tasks.");
     Figure::new("gantt", caption, plot.finish())

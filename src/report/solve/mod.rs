@@ -7,9 +7,9 @@ mod views;
 use serde_json::json;
 
 use self::census::Census;
-use super::chart::Style;
-use super::front::{self, Front};
-use super::page::{Block, Figure, Page, Section};
+use super::chart::{Series, Style};
+use super::front;
+use super::page::{Block, Figure, Page};
 use super::table::{Table, plain};
 use crate::error::Result;
 use crate::run::{Run, RunResult, StopRules};
@@ -33,11 +33,11 @@ pub fn solve_page(result: &RunResult, run: &Run<'_>) -> Result<String> {
     let small_charts = [views::load(&census), views::convergence(&result.solved, &objective_name(result))];
     let gantt = gantt::figures(&solution.schedule, &census);
     let sections = vec![
-        Section { title: "Trade-offs", blocks: trade_offs(result) },
-        Section { title: "Schedule", blocks: figures(gantt.into_iter().chain(small_charts.into_iter().flatten())) },
-        Section { title: "In the problem's own terms", blocks: figures(solution.views.iter().map(views::draw)) },
-        Section { title: "Metrics", blocks: vec![Block::Table(metrics(solution, run))] },
-        Section { title: "Settings", blocks: vec![Block::Table(settings(result, run))] },
+        ("Trade-offs", trade_offs(result)),
+        ("Schedule", figures(gantt.into_iter().chain(small_charts.into_iter().flatten()))),
+        ("In the problem's own terms", figures(solution.views.iter().map(views::draw))),
+        ("Metrics", vec![Block::Table(metrics(solution, run))]),
+        ("Settings", vec![Block::Table(settings(result, run))]),
     ];
     let (tasks, vms, solver) = (count(census.tasks, "task"), count(census.vms.len(), "VM"), &result.solver);
     let (work, seconds) =
@@ -85,28 +85,20 @@ fn findings(result: &RunResult, run: &Run<'_>) -> Vec<String> {
         (_, Some((bound, gap))) => format!(", {} from the bound of {}", percent(Some(gap)), figure(bound)),
         _ => String::new(),
     };
-    let baseline = solved.baseline.as_ref().zip(result.gain());
+    let (baseline, points) = (solved.baseline.as_ref().zip(result.gain()), count(solved.front.len(), "schedule"));
     let sentences = [
         (!solved.solution.is_feasible()).then(|| "No feasible schedule was found. This is the nearest one.".to_owned()),
         solved.impossible.as_ref().map(|proof| format!("No feasible schedule exists: {proof}.")),
-        (!solved.front.is_empty()).then(|| {
-            format!(
-                "The front has {}. The one with the best {objective} is shown.",
-                count(solved.front.len(), "schedule")
-            )
-        }),
+        (!solved.front.is_empty())
+            .then(|| format!("The front has {points}. The one with the best {objective} is shown.")),
         solved.solution.objective.map(|value| format!("The {objective}{meaning} is {}{standing}.", figure(value))),
         (solved.solution.is_feasible() && !limits.is_empty()).then(|| format!("The schedule keeps {limits}.")),
         baseline.map(|(best, gain)| {
             if gain == 0.0 {
                 return format!("The best heuristic, {}, is as good.", best.solver);
             }
-            format!(
-                "The gain over the best heuristic, {} at {}, is {}.",
-                best.solver,
-                figure(best.objective),
-                percent(Some(gain))
-            )
+            let (theirs, gain) = (figure(best.objective), percent(Some(gain)));
+            format!("The gain over the best heuristic, {} at {theirs}, is {gain}.", best.solver)
         }),
         (solved.stopped_by == StoppedBy::Interrupt).then(|| "The search was interrupted.".to_owned()),
     ];
@@ -122,24 +114,19 @@ fn violations(solution: &Solution) -> impl Iterator<Item = String> {
 fn trade_offs(result: &RunResult) -> Vec<Block> {
     let Some(Objective::Pareto(metrics)) = &result.goal.objective else { return Vec::new() };
     let point = |solution: &Solution| metrics.iter().map(|name| solution.metric(name).unwrap_or(f64::NAN)).collect();
-    let (all, shown): (Vec<Vec<f64>>, _) =
-        (result.solved.front.iter().map(point).collect(), [point(&result.solved.solution)]);
-    let fronts = [
-        Front { name: "the schedule shown", style: Style::nth(1), points: &shown },
-        Front { name: "the front", style: Style::nth(0), points: &all },
-    ];
-    let mut table = Table::new("front", "In the order of the result's front.", 0, metrics);
-    all.iter().for_each(|point| table.push(point.iter().copied().map(figure)));
+    let all: Vec<Vec<f64>> = result.solved.front.iter().map(point).collect();
+    let rows = all.iter().map(|point| point.iter().copied().map(figure));
+    let table = Table::new("front", "In the order of the result's front.", 0, metrics).with(rows);
+    let shown = Series::new("the schedule shown", Style::nth(1), [point(&result.solved.solution)]);
+    let fronts = [shown, Series::new("the front", Style::nth(0), all)];
     let fold = Block::Folded { title: "Its points".to_owned(), open: false, blocks: vec![Block::Table(table)] };
     vec![Block::Figures(front::figures("front", "The Pareto front.", metrics, &fronts)), fold]
 }
 
 fn metrics(solution: &Solution, run: &Run<'_>) -> Table {
-    let mut table = Table::new("metrics", "Times are in seconds.", 2, &["Metric", "Meaning", "Value"]);
-    for (name, value) in solution.metrics.iter().filter_map(|(name, value)| Some((name, (*value)?))) {
-        table.push([name, meaning(name, run).unwrap_or(NO_FIGURE), &figure(value)]);
-    }
-    table
+    let known = solution.metrics.iter().filter_map(|(name, value)| Some((name, figure((*value)?))));
+    let rows = known.map(|(name, value)| [name.clone(), meaning(name, run).unwrap_or(NO_FIGURE).to_owned(), value]);
+    Table::new("metrics", "Times are in seconds.", 2, &["Metric", "Meaning", "Value"]).with(rows)
 }
 
 fn settings(result: &RunResult, run: &Run<'_>) -> Table {
@@ -158,8 +145,7 @@ fn settings(result: &RunResult, run: &Run<'_>) -> Table {
         ("Stop", json!(StopRules::from(result.stop))),
         ("Stopped by", json!(result.solved.stopped_by)),
     ];
-    let mut table = Table::new("settings", "What is needed to repeat the run.", 2, &["Setting", "Value"]);
     let rows = settings.iter().map(|(name, value)| [(*name).to_owned(), plain(value)]);
-    rows.filter(|[_, value]| !value.is_empty() && value != NO_FIGURE).for_each(|row| table.push(row));
-    table
+    let rows = rows.filter(|[_, value]| !value.is_empty() && value != NO_FIGURE);
+    Table::new("settings", "What is needed to repeat the run.", 2, &["Setting", "Value"]).with(rows)
 }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::StudyRun;
 use super::gap::Gap;
 use super::layout::{Layout, Shown};
-use crate::report::chart::{Axis, Curve, Drawing, curves};
+use crate::report::chart::{Axis, Drawing, Points, curves};
 use crate::scenario::Sample;
 use crate::stats::{median, quantile};
 
@@ -20,17 +20,14 @@ type Runs<'a> = &'a [(usize, &'a StudyRun)];
 pub fn drawing(layout: &Layout, instance: Option<usize>, gap: Gap) -> Option<Drawing> {
     let sampler = Sampler { layout, gap };
     let entrants: Vec<(&Shown, Runs)> =
-        layout.solvers.iter().map(|solver| (solver, solver.runs_within(instance))).collect();
+        layout.solvers.iter().map(|solver| (solver, solver.runs_on(instance))).collect();
     let searches = entrants.iter().filter(|(_, runs)| is_search(runs));
     let moments = sampler.moments(searches.flat_map(|(_, runs)| runs.iter().map(|(_, run)| *run)))?;
-    let mut lines: Vec<Curve> =
-        entrants.par_iter().map(|(solver, runs)| sampler.curve(solver, runs, &moments)).collect();
-    lines.retain(|line| !line.points.is_empty());
-
-    let gaps: Vec<f64> =
-        lines.iter().flat_map(|line| line.points.iter().chain(&line.band)).map(|point| point[1]).collect();
+    let drawn = entrants.par_iter().map(|(solver, runs)| sampler.curve(solver, runs, &moments));
+    let (lines, bands): (Vec<_>, Vec<_>) = drawn.filter(|(line, _)| !line.values.is_empty()).unzip();
+    let gaps: Vec<f64> = lines.iter().chain(&bands).flat_map(|series| &series.values).map(|point| point[1]).collect();
     let across = Axis::logarithmic(if layout.study.timed { "Seconds" } else { "Evaluations" }, moments);
-    (!lines.is_empty()).then(|| curves(across, &Axis::for_gaps(gap.title(), &gaps), &lines))
+    (!lines.is_empty()).then(|| curves(across, &Axis::for_gaps(gap.title(), &gaps), &lines, &bands))
 }
 
 /// Whether these runs recorded progress, as opposed to giving one answer.
@@ -67,10 +64,10 @@ impl Sampler<'_> {
     /// other. Over several instances each quartile is the median of theirs, so the spread stays that between seeds.
     fn quartiles(&self, runs: Runs, moments: &[f64]) -> Vec<[f64; 3]> {
         let on_one = |runs: Runs| -> Vec<[f64; 3]> {
-            let (yardstick, mut gaps) = (self.layout.yardsticks[runs[0].0], Vec::new());
+            let (reference, mut gaps) = (self.layout.references[runs[0].0], Vec::new());
             let at = |&moment: &f64| {
                 gaps.clear();
-                gaps.extend(runs.iter().map(|(_, run)| yardstick.measure(self.gap, self.value_at(run, moment))));
+                gaps.extend(runs.iter().map(|(_, run)| reference.measure(self.gap, self.value_at(run, moment))));
                 gaps.sort_unstable_by(f64::total_cmp);
                 [0.25, 0.5, 0.75].map(|share| quantile(&gaps, share))
             };
@@ -93,17 +90,16 @@ impl Sampler<'_> {
         }
     }
 
-    fn curve<'s>(&self, solver: &'s Shown, runs: Runs, moments: &[f64]) -> Curve<'s> {
-        let name = &solver.label;
+    /// The line of the median, and the band between the quartiles.
+    fn curve<'s>(&self, solver: &'s Shown, runs: Runs, moments: &[f64]) -> (Points<'s>, Points<'s>) {
         if !is_search(runs) {
             let [_, level, _] = self.quartiles(runs, &[f64::INFINITY])[0];
-            let points = if level.is_finite() { vec![[0.0, level], [f64::INFINITY, level]] } else { Vec::new() };
-            return Curve { name, style: solver.style.dotted(), points, band: Vec::new() };
+            let ends = [[0.0, level], [f64::INFINITY, level]].into_iter().filter(|_| level.is_finite());
+            return (Points::new(&solver.label, solver.style.dotted(), ends), solver.series([]));
         }
         let samples = moments.iter().copied().zip(self.quartiles(runs, moments));
         let samples: Vec<(f64, [f64; 3])> = samples.filter(|(_, gaps)| gaps[1].is_finite()).collect();
         let edge = |quartile: usize| samples.iter().map(move |(moment, gaps)| [*moment, gaps[quartile]]);
-        let band = if runs.len() > 1 { edge(0).chain(edge(2).rev()).collect() } else { Vec::new() };
-        Curve { name, style: solver.style, points: edge(1).collect(), band }
+        (solver.series(edge(1)), solver.series(edge(0).chain(edge(2).rev()).filter(|_| runs.len() > 1)))
     }
 }

@@ -9,19 +9,14 @@ use crate::text::{printable, significant};
 /// The ratio of times from which equal evaluations are called unequal work.
 const UNEQUAL: f64 = 3.0;
 
-/// The median effort of a run; NaN where it is not known.
-#[derive(Clone, Copy, Debug)]
-pub struct Effort {
-    pub seconds: f64,
-    pub evaluations: f64,
-}
+/// A measure of what a run spent.
+type Effort = fn(&StudyRun) -> Option<f64>;
+pub const SECONDS: Effort = |run| run.outcome.seconds;
+pub const EVALUATIONS: Effort = |run| run.outcome.evaluations;
 
-impl Effort {
-    pub fn of<'a>(runs: impl Iterator<Item = &'a StudyRun> + Clone) -> Self {
-        let seconds: Vec<f64> = runs.clone().filter_map(|run| run.outcome.seconds).collect();
-        let evaluations: Vec<f64> = runs.filter_map(|run| run.outcome.evaluations).collect();
-        Self { seconds: median(&seconds), evaluations: median(&evaluations) }
-    }
+/// NaN where it is not known.
+pub fn median_of<'a>(runs: impl Iterator<Item = &'a StudyRun>, effort: Effort) -> f64 {
+    median(&Vec::from_iter(runs.filter_map(effort)))
 }
 
 impl Study {
@@ -29,21 +24,18 @@ impl Study {
     pub fn effort_note(&self) -> Option<String> {
         let mut by_solver: IndexMap<&str, Vec<&StudyRun>> = IndexMap::new();
         self.runs.iter().for_each(|run| by_solver.entry(&run.outcome.solver).or_default().push(run));
-        let mut efforts: Vec<_> =
-            by_solver.iter().map(|(name, runs)| (name, Effort::of(runs.iter().copied()))).collect();
+        let medians = |runs: &[_]| [SECONDS, EVALUATIONS].map(|effort| median_of(runs.iter().copied(), effort));
+        let mut efforts: Vec<_> = by_solver.iter().map(|(name, runs)| (printable(name), medians(runs))).collect();
         // Heuristics, and searches that stopped early, did not use the budget.
-        let budget = efforts.iter().map(|(_, effort)| effort.evaluations).fold(2.0, f64::max);
-        efforts.retain(|(_, effort)| effort.evaluations >= 0.9 * budget && effort.seconds > 0.0);
-        efforts.sort_by(|(_, one), (_, other)| one.seconds.total_cmp(&other.seconds));
-        let ((fast, least), (slow, most)) = (efforts.first()?, efforts.last()?);
-        let ratio = most.seconds / least.seconds;
-        (ratio >= UNEQUAL && !self.timed).then(|| {
-            let [ratio, most, least] = [ratio, most.seconds, least.seconds].map(|value| significant(value, 2));
+        let budget = efforts.iter().map(|&(_, [_, evaluations])| evaluations).fold(2.0, f64::max);
+        efforts.retain(|&(_, [seconds, evaluations])| evaluations >= 0.9 * budget && seconds > 0.0);
+        efforts.sort_by(|(_, [one, _]), (_, [other, _])| one.total_cmp(other));
+        let ((fast, [least, _]), (slow, [most, _])) = (efforts.first()?, efforts.last()?);
+        (most / least >= UNEQUAL && !self.timed).then(|| {
+            let [ratio, most, least] = [most / least, *most, *least].map(|value| significant(value, 2));
             format!(
-                "Equal evaluations took very unequal times: {} needed {ratio} times as long as {} ({most} s and \
-                 {least} s a run). Under equal times the ranking may differ.",
-                printable(slow),
-                printable(fast),
+                "Equal evaluations took very unequal times: {slow} needed {ratio} times as long as {fast} ({most} s \
+                 and {least} s a run). Under equal times the ranking may differ."
             )
         })
     }

@@ -4,8 +4,8 @@ use super::convergence;
 use super::gap::Gap;
 use super::layout::{Layout, Shown};
 use crate::model::Sense;
-use crate::report::chart::{Axis, BoxRow, Drawing, box_plot, shorten};
-use crate::report::front::{self, Front};
+use crate::report::chart::{Axis, Drawing, Series, box_plot, shorten};
+use crate::report::front;
 use crate::report::page::Figure;
 use crate::stats::{InstanceAnalysis, median};
 
@@ -14,26 +14,24 @@ const CURVES: &str = "the median run, in a band between the quartiles. A dotted 
 
 /// Gaps and convergence over all instances.
 pub fn overall(layout: &Layout) -> Vec<Figure> {
-    let gap = Gap::shared(&layout.yardsticks);
+    let gap = Gap::shared(&layout.references);
     let boxes = Figure::new("gaps", format!("All runs on all instances. {BOXES}"), gap_boxes(layout, None, gap));
-    let curves = convergence::drawing(layout, None, gap);
-    let curves = curves.map(|drawing| {
-        Figure::new("convergence", format!("Convergence, as the median over all instances of {CURVES}"), drawing)
-    });
+    let caption = format!("Convergence, as the median over all instances of {CURVES}");
+    let curves = convergence::drawing(layout, None, gap).map(|drawing| Figure::new("convergence", caption, drawing));
     [boxes].into_iter().chain(curves).collect()
 }
 
 /// The box plot, convergence and fronts of the instance at `position`.
 pub fn of_instance(layout: &Layout, position: usize) -> Vec<Figure> {
     let instance = &layout.analysis.instances[position];
-    let (stem, gap) = (file_stem(position, &instance.instance), Gap::shared(&layout.yardsticks[position..=position]));
+    let (stem, gap) = (file_stem(position, &instance.instance), Gap::shared(&layout.references[position..=position]));
     let boxes =
         if is_crowded(instance) { gap_boxes(layout, Some(position), gap) } else { value_boxes(layout, instance) };
     let caption = if instance.has_repeats() { BOXES } else { "One run of each solver." };
     let curves = convergence::drawing(layout, Some(position), gap);
     let curves =
         curves.map(|drawing| Figure::new(format!("{stem}-convergence"), format!("Convergence: {CURVES}"), drawing));
-    let fronts: Vec<Front> = layout.solvers.iter().filter_map(|solver| median_front(solver, position)).collect();
+    let fronts: Vec<_> = layout.solvers.iter().filter_map(|solver| median_front(solver, position)).collect();
     let fronts_caption = "The front of each solver's median run.";
     let fronts = front::figures(&format!("{stem}-front"), fronts_caption, &layout.study.front_metrics, &fronts);
     [Figure::new(format!("{stem}-boxes"), caption, boxes)].into_iter().chain(curves).chain(fronts).collect()
@@ -55,30 +53,24 @@ fn is_crowded(instance: &InstanceAnalysis) -> bool {
 }
 
 fn value_boxes(layout: &Layout, instance: &InstanceAnalysis) -> Drawing {
-    let rows = layout.solvers.iter().filter_map(|solver| {
-        let values = instance.cell(solver.index)?.costs.iter().map(|&cost| instance.sense.orient(cost)).collect();
-        Some(BoxRow { name: &solver.label, style: solver.style, values })
-    });
-    let rows: Vec<BoxRow> = rows.collect();
+    let values =
+        |solver: &Shown| Some(instance.cell(solver.index)?.costs.iter().map(|&cost| instance.sense.orient(cost)));
+    let rows: Vec<_> = layout.solvers.iter().filter_map(|solver| Some(solver.series(values(solver)?))).collect();
     let better = if instance.sense == Sense::Min { "lower" } else { "higher" };
     let title = format!("{} ({better} is better)", shorten(layout.study.objective.as_deref().unwrap_or("Value")));
     box_plot(Axis::around(title, rows.iter().flat_map(|row| row.values.iter().copied())), rows)
 }
 
 fn gap_boxes(layout: &Layout, instance: Option<usize>, gap: Gap) -> Drawing {
-    let rows = layout.solvers.iter().map(|solver| {
-        let runs = solver.runs_within(instance).iter();
-        let values = runs.map(|(position, run)| layout.yardsticks[*position].measure(gap, run.outcome.value)).collect();
-        BoxRow { name: &solver.label, style: solver.style, values }
-    });
-    let rows: Vec<BoxRow> = rows.filter(|row| !row.values.is_empty()).collect();
+    let rows = layout.solvers.iter().map(|solver| solver.series(layout.gaps(solver, instance, gap)));
+    let rows: Vec<_> = rows.filter(|row| !row.values.is_empty()).collect();
     let gaps: Vec<f64> = rows.iter().flat_map(|row| row.values.iter().copied()).collect();
     box_plot(Axis::for_gaps(gap.title(), &gaps), rows)
 }
 
-fn median_front<'a>(solver: &'a Shown, position: usize) -> Option<Front<'a>> {
+fn median_front<'a>(solver: &'a Shown, position: usize) -> Option<Series<'a, Vec<f64>>> {
     let mut runs: Vec<_> =
-        solver.runs_on(position).iter().map(|(_, run)| run).filter(|run| !run.front.is_empty()).collect();
+        solver.runs_on(Some(position)).iter().map(|(_, run)| run).filter(|run| !run.front.is_empty()).collect();
     runs.sort_by(|one, other| one.outcome.cost().total_cmp(&other.outcome.cost()));
-    runs.get(runs.len() / 2).map(|run| Front { name: &solver.label, style: solver.style, points: &run.front })
+    runs.get(runs.len() / 2).map(|run| solver.series(run.front.clone()))
 }

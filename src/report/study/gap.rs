@@ -16,9 +16,9 @@ pub enum Gap {
 
 impl Gap {
     /// The most telling gap that all of these instances have, leaving out those where every run failed.
-    pub fn shared(yardsticks: &[Yardstick]) -> Self {
-        let solved = || yardsticks.iter().filter(|yardstick| yardstick.best.is_finite());
-        let is_shared = |gap: &Self| solved().all(|yardstick| yardstick.origin(*gap).is_some());
+    pub fn shared(references: &[Reference]) -> Self {
+        let solved = || references.iter().filter(|reference| reference.best.is_finite());
+        let is_shared = |gap: &Self| solved().all(|reference| reference.origin(*gap).is_some());
         [Self::ToBound, Self::ToBest].into_iter().find(is_shared).unwrap_or(Self::Difference)
     }
 
@@ -33,13 +33,13 @@ impl Gap {
 
 /// One instance's best value and tightest bound, both as figures to minimise.
 #[derive(Clone, Copy, Debug)]
-pub struct Yardstick {
+pub struct Reference {
     sense: Sense,
     best: f64,
     bound: f64,
 }
 
-impl Yardstick {
+impl Reference {
     pub fn new(instance: &InstanceAnalysis) -> Self {
         let best = instance.solvers.iter().map(|cell| cell.costs[0]).fold(f64::INFINITY, f64::min);
         Self { sense: instance.sense, best, bound: f64::NEG_INFINITY }

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::gap::Yardstick;
+use super::gap::{Gap, Reference};
 use super::{Study, StudyRun};
 use crate::error::{Error, Result, ensure};
-use crate::report::chart::{Style, shorten};
+use crate::report::chart::{Series, Style, shorten};
 use crate::stats::Analysis;
 
 /// The most solvers in a figure.
@@ -22,15 +22,15 @@ pub struct Shown<'a> {
 }
 
 impl<'a> Shown<'a> {
-    /// Its runs on the instance at `position`.
-    pub fn runs_on(&self, position: usize) -> &[(usize, &'a StudyRun)] {
-        let [start, end] = [position, position + 1].map(|limit| self.runs.partition_point(|(on, _)| *on < limit));
-        &self.runs[start..end]
+    /// Its runs on the instance at a position, or on all.
+    pub fn runs_on(&self, instance: Option<usize>) -> &[(usize, &'a StudyRun)] {
+        let first_from = |position: usize| self.runs.partition_point(|&(on, _)| on < position);
+        instance.map_or(&self.runs, |position| &self.runs[first_from(position)..first_from(position + 1)])
     }
 
-    /// Its runs on one instance, or on all.
-    pub fn runs_within(&self, instance: Option<usize>) -> &[(usize, &'a StudyRun)] {
-        instance.map_or(&self.runs, |position| self.runs_on(position))
+    /// Values under its label and in its style.
+    pub fn series<T>(&self, values: impl IntoIterator<Item = T>) -> Series<'_, T> {
+        Series::new(&self.label, self.style, values)
     }
 }
 
@@ -40,7 +40,7 @@ pub struct Layout<'a> {
     /// The solvers in the figures, best first.
     pub solvers: Vec<Shown<'a>>,
     /// What gaps are measured from, instance by instance.
-    pub yardsticks: Vec<Yardstick>,
+    pub references: Vec<Reference>,
 }
 
 impl<'a> Layout<'a> {
@@ -52,21 +52,26 @@ impl<'a> Layout<'a> {
         let rows: HashMap<&str, usize> =
             solvers.iter().map(|each| &*analysis.solvers[each.index].solver).zip(0..).collect();
         let positions: HashMap<&str, usize> = analysis.instances.iter().map(|each| &*each.instance).zip(0..).collect();
-        let mut yardsticks: Vec<Yardstick> = analysis.instances.iter().map(Yardstick::new).collect();
+        let mut references: Vec<Reference> = analysis.instances.iter().map(Reference::new).collect();
         for run in &study.runs {
             let position = *positions.get(&*run.outcome.instance).ok_or_else(|| Error::new(FOREIGN))?;
-            yardsticks[position].tighten(run.outcome.bound);
+            references[position].tighten(run.outcome.bound);
             if let Some(&row) = rows.get(&*run.outcome.solver) {
                 solvers[row].runs.push((position, run));
             }
         }
         solvers.iter_mut().for_each(|solver| solver.runs.sort_by_key(|(position, _)| *position));
-        Ok(Self { study, analysis, solvers, yardsticks })
+        Ok(Self { study, analysis, solvers, references })
     }
 
     /// A solver's full name.
     pub fn name(&self, solver: &Shown) -> &'a str {
         &self.analysis.solvers[solver.index].solver
+    }
+
+    /// The gaps of a solver's runs on one instance, or on all.
+    pub fn gaps(&self, solver: &Shown, instance: Option<usize>, gap: Gap) -> Vec<f64> {
+        solver.runs_on(instance).iter().map(|(on, run)| self.references[*on].measure(gap, run.outcome.value)).collect()
     }
 
     /// Says so if some solvers are not shown.

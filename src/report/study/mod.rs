@@ -14,8 +14,7 @@ use std::path::{Path, PathBuf};
 pub use input::{SolverSettings, Study, StudyRun};
 
 use self::layout::Layout;
-use super::page::{Block, Figure, Page, Section};
-use super::table::Table;
+use super::page::{Block, Figure, Page};
 use crate::error::Result;
 use crate::output::{Destination, make_folder};
 use crate::stats::Analysis;
@@ -28,6 +27,7 @@ const INSTANCE_BYTES: usize = 1_200_000;
 
 /// A study's report, ready to be written.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Report {
     /// The page. It needs no other file and no network.
     pub html: String,
@@ -48,23 +48,17 @@ impl Report {
         })
     }
 
-    fn keep_files(&mut self, blocks: &[Block]) {
-        for block in blocks {
-            match block {
-                Block::Figures(figures) => figures.iter().for_each(|figure| self.keep_figure(figure)),
-                Block::Table(table) => self.keep_table(table),
-                _ => {}
+    /// Keeps the files of a block's figures or table.
+    fn keep(&mut self, block: &Block) {
+        let svg = |figure: &Figure| (format!("figures/{}.svg", figure.name), format!("{}\n", figure.drawing.markup));
+        match block {
+            Block::Figures(figures) => self.files.extend(figures.iter().map(svg)),
+            Block::Table(table) => {
+                self.files.push((format!("tables/{}.md", table.name), table.markdown()));
+                self.files.push((format!("tables/{}.tex", table.name), table.latex()));
             }
+            _ => {}
         }
-    }
-
-    fn keep_figure(&mut self, figure: &Figure) {
-        self.files.push((format!("figures/{}.svg", figure.name), format!("{}\n", figure.drawing.markup)));
-    }
-
-    fn keep_table(&mut self, table: &Table) {
-        self.files.push((format!("tables/{}.md", table.name), table.markdown()));
-        self.files.push((format!("tables/{}.tex", table.name), table.latex()));
     }
 }
 
@@ -90,15 +84,15 @@ impl Study {
         let layout = Layout::new(self, analysis)?;
         let mut report = Report::default();
         let mut sections = vec![
-            Section { title: "Summary", blocks: summary(&layout) },
-            Section { title: "Pairwise tests", blocks: pairwise(&layout) },
-            Section { title: "Results by instance", blocks: tables::by_instance(&layout).map(Block::Table).collect() },
-            Section { title: "Settings", blocks: settings(&layout) },
+            ("Summary", summary(&layout)),
+            ("Pairwise tests", pairwise(&layout)),
+            ("Results by instance", tables::by_instance(&layout)),
+            ("Settings", tables::settings(self)),
         ];
-        sections.iter().for_each(|section| report.keep_files(&section.blocks));
+        sections.iter().flat_map(|(_, blocks)| blocks).for_each(|block| report.keep(block));
         if analysis.instances.len() > 1 {
-            sections.insert(3, Section { title: "Each instance", blocks: each_instance(&layout, &mut report) });
-            tables::all_instance_tests(&layout).iter().for_each(|table| report.keep_table(table));
+            sections.insert(3, ("Each instance", each_instance(&layout, &mut report)));
+            tables::all_instance_tests(analysis).iter().for_each(|block| report.keep(block));
         }
         let objective = self.objective.iter().map(|objective| format!(" Objective: {objective}."));
         let page = Page {
@@ -116,10 +110,8 @@ fn summary(layout: &Layout) -> Vec<Block> {
     let overview =
         if layout.analysis.instances.len() == 1 { figures::of_instance(layout, 0) } else { figures::overall(layout) };
     let figures = ranks::figure(layout).into_iter().chain(overview).collect();
-    [Block::Table(tables::summary(layout)), Block::Figures(figures)]
-        .into_iter()
-        .chain(tables::failures(layout).map(Block::Table))
-        .collect()
+    let blocks = [Block::Table(tables::summary(layout)), Block::Figures(figures)];
+    blocks.into_iter().chain(tables::failures(layout.study)).collect()
 }
 
 fn pairwise(layout: &Layout) -> Vec<Block> {
@@ -127,7 +119,7 @@ fn pairwise(layout: &Layout) -> Vec<Block> {
         [only] => tables::instance_tests(only, usize::MAX),
         _ => tables::tests_across(layout.analysis),
     };
-    layout.analysis.omnibus().map(Block::Text).into_iter().chain(table.map(Block::Table)).collect()
+    layout.analysis.omnibus().map(Block::Text).into_iter().chain(table).collect()
 }
 
 /// A fold for each instance while the page stays small. Later instances keep only their figures' files.
@@ -136,12 +128,11 @@ fn each_instance(layout: &Layout, report: &mut Report) -> Vec<Block> {
     let instances = &layout.analysis.instances;
     let (mut blocks, mut weight) = (Vec::new(), 0);
     for (position, instance) in instances.iter().enumerate().take(DRAWN_INSTANCES) {
-        let figures = figures::of_instance(layout, position);
-        figures.iter().for_each(|figure| report.keep_figure(figure));
+        let figures = Block::Figures(figures::of_instance(layout, position));
+        report.keep(&figures);
         if weight < INSTANCE_BYTES {
-            let fold =
-                |table| Block::Folded { title: "Tests".to_owned(), open: false, blocks: vec![Block::Table(table)] };
-            let inside = [Block::Figures(figures)].into_iter().chain(tables::instance_tests(instance, TESTS).map(fold));
+            let fold = |table| Block::Folded { title: "Tests".to_owned(), open: false, blocks: vec![table] };
+            let inside = [figures].into_iter().chain(tables::instance_tests(instance, TESTS).map(fold));
             let open = position == 0 || instances.len() <= 12;
             let block = Block::Folded { title: instance.instance.clone(), open, blocks: inside.collect() };
             weight += block.weight();
@@ -156,9 +147,4 @@ fn each_instance(layout: &Layout, report: &mut Report) -> Vec<Block> {
         blocks.insert(0, Block::Text(note));
     }
     blocks
-}
-
-fn settings(layout: &Layout) -> Vec<Block> {
-    let tables = [tables::solvers(layout.study), tables::settings(layout.study)].into_iter().flatten();
-    tables.map(Block::Table).chain(layout.study.source.clone().map(Block::Listing)).collect()
 }

@@ -36,6 +36,7 @@ pub struct ReadOptions {
 /// A long table has a row per run, with columns `instance`, `solver` and `value`, and perhaps `sense`,
 /// `feasible`, `seconds`, `evaluations` and `bound`. A wide table has a column per solver.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Results {
     /// The runs.
     pub runs: Vec<Observation>,
