@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use super::check::measure;
 use super::{Goal, Objective, Replay, Rule, Schedule, Solution, verify};
-use crate::engine::billing::Tally;
 use crate::error::ensure;
-use crate::model::{Hardware, Instance, Metric, Metrics, Sense, Task, Timeline, Vm};
+use crate::model::{Hardware, Instance, Lease, Metric, Metrics, Sense, Task, Timeline, Vm};
 use crate::search::Score;
 use crate::text::figure;
 use crate::{Error, Result};
@@ -145,9 +145,8 @@ impl Criteria {
             + self.task_deadline.map_or(0.0, |scale| share(shared.tardiness, scale))
     }
 
-    /// The solution that a tally amounts to, with no schedule: for problems that keep no timeline.
-    pub(crate) fn summarise(&self, tally: &Tally, hardware: &Hardware, own: &[f64]) -> Solution {
-        let shared = tally.metrics(hardware);
+    /// The solution that these figures amount to, with no schedule: for problems that keep no timeline.
+    pub(crate) fn summarise(&self, shared: Metrics, leases: Vec<Lease>, own: &[f64]) -> Solution {
         let score = self.score(&shared, own);
         let mut solution =
             Solution { score, objective: Some(self.sense().orient(score.value())), ..Solution::unscored() };
@@ -155,7 +154,7 @@ impl Criteria {
         for (metric, value) in self.metrics.iter().zip(values) {
             solution.metrics.insert(metric.name.to_owned(), value.is_finite().then_some(value));
         }
-        solution.leases = tally.leases(hardware);
+        solution.leases = leases;
         let limits = [
             (Rule::Deadline, "makespan", shared.makespan, "deadline", self.deadline),
             (Rule::Budget, "cost", shared.cost, "budget", self.budget),
@@ -173,7 +172,8 @@ impl Criteria {
 
     /// The solution that a timeline amounts to, taking on trust that the hardware can run it.
     pub fn describe(&self, instance: &Arc<Instance>, timeline: Timeline, own: &[f64]) -> Solution {
-        let mut solution = self.summarise(&timeline.tally(instance), instance.hardware(), own);
+        let (shared, leases) = measure(instance, &timeline);
+        let mut solution = self.summarise(shared, leases, own);
         let slots = instance.tasks().iter().zip(&timeline.slots);
         let late = slots.filter(|(task, slot)| self.has_task_deadlines() && exceeds(slot.finish, task.deadline));
         solution.violations.extend(late.map(|(task, slot)| {

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
+use super::transfer;
 use super::verify::{Running, verify_placed};
 use crate::Result;
 use crate::model::{Instance, Slot, Task, Timeline};
@@ -79,7 +80,7 @@ pub fn replay_delayed(instance: &Instance, rows: &[Row], delay: impl Fn(usize, u
         slots = earliest(instance, &listed, delay, &mut violations);
     }
     violations.extend(verify_placed(instance, &slots));
-    let timeline = slots.iter().copied().collect::<Option<_>>().map(|slots| Timeline::of(slots));
+    let timeline = slots.iter().copied().collect::<Option<_>>().map(Timeline::of);
     Ok(Replay { timeline, slots, violations })
 }
 
@@ -105,7 +106,7 @@ fn earliest(
         while let Some(task) = queues[vm].pop_front_if(|task| waiting[*task] == 0) {
             let arrivals = graph.inputs(task).iter().filter_map(|edge| {
                 slots[edge.from as usize]
-                    .map(|parent| parent.finish + instance.hardware().transfer(edge, parent.vm, vm))
+                    .map(|parent| parent.finish + transfer::seconds(instance.hardware(), edge, parent.vm, vm))
             });
             let (start, running) = &mut states[vm];
             *start = arrivals.fold(start.max(tasks[task].release), f64::max);

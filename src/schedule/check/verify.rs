@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::transfer;
 use crate::model::{Instance, Slot, Timeline};
 use crate::schedule::{Rule, Violation};
 use crate::text::figure;
@@ -63,7 +64,7 @@ impl Audit<'_> {
         );
         for edge in self.instance.graph().inputs(index) {
             let Some(parent) = self.slots[edge.from as usize] else { continue };
-            let arrival = parent.finish + self.instance.hardware().transfer(edge, parent.vm, slot.vm);
+            let arrival = parent.finish + transfer::seconds(self.instance.hardware(), edge, parent.vm, slot.vm);
             faults.extend(early(Rule::Precedence, arrival, &|| {
                 format!("its input from `{}` arrives", self.instance.tasks()[edge.from as usize].name)
             }));

@@ -105,7 +105,8 @@ impl<'a> Ledger<'a> {
         let [small, big] = &self.waits;
         let percentiles = [Tail::p95(&[small, big]), Tail::p95(&[small]), Tail::p95(&[big])];
         let own = self.own_metrics(self.resource_use(), percentiles);
-        let mut solution = self.criteria.summarise(&self.tally, self.hardware, &own);
+        let mut solution =
+            self.criteria.summarise(self.tally.metrics(self.hardware), self.tally.leases(self.hardware), &own);
         let unnamed = self.late_flows - self.late.len();
         self.late.extend((unnamed > 0).then(|| format!("{unnamed} more flows finish after their deadlines")));
         solution.violations.extend(self.late.iter().map(|late| crate::schedule::Rule::TaskDeadline.broken(late)));
