@@ -28,6 +28,7 @@ mod engine;
 pub mod error;
 pub mod formats;
 pub mod model;
+mod named;
 pub mod output;
 pub mod prelude;
 pub mod problems;

@@ -6,12 +6,12 @@ use serde_json::{Value, json};
 use super::method::nearest_class;
 use super::profile::ATTRIBUTES;
 use super::{Attribute, Method, Parameters, Prefer, generate};
+use crate::Result;
 use crate::model::{Metric, Timeline};
 use crate::problems::queues::Queued;
 use crate::scenario::{Choice, Definition, Generate, Info, Input};
 use crate::schedule::{Criteria, Row, Solution, View, ViewKind};
 use crate::text::figure;
-use crate::{Error, Result};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -29,12 +29,7 @@ impl Definition for Attribute {
             Metric::max("closeness", "mean Csp: how near each VM is to its task's proportions"),
             Metric::min("shortfall", "mean demand left unmet"),
         ],
-        heuristics: &[
-            (Method::ALL[0].name(), "the earliest finish in the better half of the task's class; takes `prefer`"),
-            (Method::Fcfs.name(), "each task to the first VM that is free"),
-            (Method::Lbga.name(), "the longest task first, to its earliest finish"),
-            (Method::MinMin.name(), "the task that can finish first goes first"),
-        ],
+        heuristics: Method::LISTED,
         task_keys: &["demand", "samples"],
         vm_keys: &["scores"],
         template: Some(include_str!("template.yaml")),
@@ -60,10 +55,9 @@ impl Definition for Attribute {
     }
 
     fn heuristic_with(&self, choice: &Choice) -> Result<Solution> {
-        let method = match Method::ALL.into_iter().find(|method| method.name() == choice.name) {
-            Some(Method::Ata(_)) => Method::Ata(choice.parameters.decode::<AtaParameters>()?.prefer),
-            Some(method) => choice.expect_no_parameters().map(|()| method)?,
-            None => return Err(Error::unknown("heuristic", &choice.name, Method::ALL.map(Method::name))),
+        let method = match Method::named(&choice.name)? {
+            Method::Ata(_) => Method::Ata(choice.parameters.decode::<AtaParameters>()?.prefer),
+            method => choice.expect_no_parameters().map(|()| method)?,
         };
         Ok(self.describe(method.schedule(self)))
     }

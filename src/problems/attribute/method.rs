@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::Attribute;
 use crate::model::{Instance, Timeline, VmId};
+use crate::named::named_enum;
 use crate::problems::batch::{self, Batch};
 use crate::problems::queues::{Patience, dispatch, longest_first};
 use crate::problems::workflow;
@@ -22,33 +23,19 @@ pub enum Prefer {
     Distance,
 }
 
-/// A way to schedule without search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Method {
-    /// Each task to its earliest finish, among the half of its preferred class that fits it better.
-    Ata(Prefer),
-    /// Each task to the first VM that is free.
-    Fcfs,
-    /// Greedy load balancing: the longest task first, to its earliest finish.
-    Lbga,
-    /// The task that can finish first goes first.
-    MinMin,
+named_enum! {
+    /// A way to schedule without search.
+    #[non_exhaustive]
+    pub enum Method as "heuristic" {
+        Ata(Prefer = Prefer::Demand) = "ata": "the earliest finish in the better half of the task's class; takes `prefer`",
+        Fcfs = "fcfs": "each task to the first VM that is free",
+        /// This is greedy load balancing.
+        Lbga = "lbga": "the longest task first, to its earliest finish",
+        MinMin = "min-min": "the task that can finish first goes first",
+    }
 }
 
 impl Method {
-    /// Every method, with its default parameters.
-    pub const ALL: [Self; 4] = [Self::Ata(Prefer::Demand), Self::Fcfs, Self::Lbga, Self::MinMin];
-
-    /// Its name in files.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Ata(_) => "ata",
-            Self::Fcfs => "fcfs",
-            Self::Lbga => "lbga",
-            Self::MinMin => "min-min",
-        }
-    }
-
     /// The timeline that it makes.
     pub fn schedule(self, problem: &Attribute) -> Timeline {
         self.attempt(problem, Patience::Endless).unwrap_or_default()

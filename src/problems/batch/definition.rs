@@ -2,13 +2,13 @@
 
 use serde_json::Value;
 
-use super::{Batch, Heuristic, bounds, heuristics};
+use super::{Batch, Heuristic, bounds};
+use crate::Result;
 use crate::scenario::{Definition, Generate, Info, Input, NoParameters};
 use crate::schedule::{Criteria, Row, Solution, replay};
-use crate::{Error, Result};
 
 pub(super) const INFO: Info = Info {
-    heuristics: &heuristics::NAMES,
+    heuristics: Heuristic::LISTED,
     template: Some(include_str!("template.yaml")),
     ..Info::new("batch", "independent tasks, each on one core")
 };
@@ -31,9 +31,7 @@ impl Definition for Batch {
     }
 
     fn heuristic(&self, name: &str) -> Result<Solution> {
-        let known = Heuristic::ALL.into_iter().find(|heuristic| heuristic.name() == name);
-        let heuristic = known.ok_or_else(|| Error::unknown("heuristic", name, Heuristic::ALL.map(Heuristic::name)))?;
-        Ok(self.criteria.solution(&self.cores.instance, self.schedule(heuristic), &[]))
+        Ok(self.criteria.solution(&self.cores.instance, self.schedule(Heuristic::named(name)?), &[]))
     }
 
     /// Tasks that the rows leave out, or put on a VM that is gone, go where they finish first.

@@ -4,11 +4,11 @@ use serde_json::Value;
 
 use super::expectation::cost;
 use super::{Berger, Class, Parameters, Strategy, generate};
+use crate::Result;
 use crate::model::{Metric, Timeline};
 use crate::problems::queues::Queued;
 use crate::scenario::{Definition, Generate, Info, Input};
 use crate::schedule::{Criteria, Row, Solution, View, ViewKind};
-use crate::{Error, Result};
 
 impl Definition for Berger {
     const INFO: Info = Info {
@@ -18,11 +18,7 @@ impl Definition for Berger {
             Metric::max("benefit", "mean benefit: 1 on time, falling with lateness"),
             Metric::min("unfairness", "mean of the justice below 0"),
         ],
-        heuristics: &[
-            (Strategy::RoundRobin.name(), "the equitable strategy: tasks are dealt over the VMs in turn"),
-            (Strategy::EfficiencyFirst.name(), "the longest task first, to its earliest finish"),
-            (Strategy::GeneralExpectation.name(), "the best VM by the task's class that keeps its full benefit"),
-        ],
+        heuristics: Strategy::LISTED,
         task_keys: &["class", "expected_time", "expected_cost", "expected_bandwidth"],
         template: Some(include_str!("template.yaml")),
         ..Info::new("berger", "benefit and fairness for tasks with expectations (Sun et al.)")
@@ -43,9 +39,7 @@ impl Definition for Berger {
     }
 
     fn heuristic(&self, name: &str) -> Result<Solution> {
-        let strategy = Strategy::ALL.into_iter().find(|strategy| strategy.name() == name);
-        let strategy = strategy.ok_or_else(|| Error::unknown("heuristic", name, Strategy::ALL.map(Strategy::name)))?;
-        Ok(self.describe(strategy.schedule(self)))
+        Ok(self.describe(Strategy::named(name)?.schedule(self)))
     }
 
     fn encode(&self, rows: &[Row]) -> Result<Vec<u16>> {

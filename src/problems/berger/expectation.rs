@@ -3,11 +3,12 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::Result;
 use crate::error::ensure;
 use crate::model::units::{Money, Rate, Seconds};
 use crate::model::{Instance, Slot, Task, Vm};
+use crate::named::named_enum;
 use crate::problems::queues::task_keys;
-use crate::{Error, Result};
 
 /// Expectations are divided by, so they keep clear of 0 and of overflow.
 const RANGE: std::ops::RangeInclusive<f64> = 1e-30..=1e30;
@@ -36,30 +37,16 @@ impl Parameters {
     }
 }
 
-/// What a task cares for most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
-    /// An early finish.
-    Time,
-    /// A low cost.
-    Cost,
-    /// A wide link.
-    Bandwidth,
+named_enum! {
+    /// What a task cares for most.
+    pub enum Class as "class" {
+        Time = "time": "an early finish",
+        Cost = "cost": "a low cost",
+        Bandwidth = "bandwidth": "a wide link",
+    }
 }
 
 impl Class {
-    /// Every class.
-    pub const ALL: [Self; 3] = [Self::Time, Self::Cost, Self::Bandwidth];
-
-    /// Its name in files.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Time => "time",
-            Self::Cost => "cost",
-            Self::Bandwidth => "bandwidth",
-        }
-    }
-
     /// The key that a VM lacks to serve this class.
     fn lacking(self, vm: &Vm) -> Option<&'static str> {
         match self {
@@ -94,9 +81,8 @@ impl Expectation {
     pub fn of(task: &Task) -> Result<Self> {
         let keys: Keys = task_keys(task)?;
         let name = keys.class.ok_or_else(|| task.error("needs a `class`: time, cost or bandwidth"))?;
-        let class = Class::ALL.into_iter().find(|class| class.name().eq_ignore_ascii_case(name.trim()));
-        let unknown = || Error::unknown("class", &name, Class::ALL.map(Class::name));
-        let class = class.ok_or_else(|| unknown().about(format_args!("task `{}`", task.name)).at(&task.place))?;
+        let class = Class::named(&name.trim().to_ascii_lowercase());
+        let class = class.map_err(|error| error.about(format_args!("task `{}`", task.name)).at(&task.place))?;
         let amounts = [
             keys.expected_time.map(|time| time.0),
             keys.expected_cost.map(|cost| cost.0),

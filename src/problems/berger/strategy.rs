@@ -2,35 +2,24 @@
 
 use super::{Berger, Class, Expectation};
 use crate::model::{Slot, Timeline};
+use crate::named::named_enum;
 use crate::problems::queues::{
     Board, Patience, Queued, dispatch, longest_first, mean_durations, sorted_by, throughput,
 };
 
-/// A strategy of Sun et al.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Strategy {
-    /// The equitable strategy: tasks are dealt over the VMs in turn.
-    RoundRobin,
-    /// The longest task first, each to its earliest finish. Ties go to the VM with fewer tasks.
-    EfficiencyFirst,
-    /// Each task to the VM that does best by its class among those that keep its full benefit, or
-    /// where none does to its earliest finish.
-    GeneralExpectation,
+named_enum! {
+    /// A strategy of Sun et al.
+    #[non_exhaustive]
+    pub enum Strategy as "heuristic" {
+        RoundRobin = "round-robin": "the equitable strategy: tasks are dealt over the VMs in turn",
+        /// Ties go to the VM with fewer tasks.
+        EfficiencyFirst = "efficiency-first": "the longest task first, to its earliest finish",
+        /// Where no VM does, the task goes to its earliest finish.
+        GeneralExpectation = "general-expectation": "the best VM by the task's class that keeps its full benefit",
+    }
 }
 
 impl Strategy {
-    /// Every strategy.
-    pub const ALL: [Self; 3] = [Self::RoundRobin, Self::EfficiencyFirst, Self::GeneralExpectation];
-
-    /// Its name in files.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::RoundRobin => "round-robin",
-            Self::EfficiencyFirst => "efficiency-first",
-            Self::GeneralExpectation => "general-expectation",
-        }
-    }
-
     /// The timeline that it makes.
     pub fn schedule(self, problem: &Berger) -> Timeline {
         self.attempt(problem, Patience::Endless).unwrap_or_default()

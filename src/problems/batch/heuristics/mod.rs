@@ -10,77 +10,39 @@ mod sufferage;
 use queues::Queues;
 
 use super::cores::Cores;
+use crate::named::named_enum;
 
-/// A rule that builds a schedule without search.
-///
-/// ```
-/// use metasched::model::{Hardware, Task, Workload};
-/// use metasched::problems::batch::{Batch, Heuristic};
-///
-/// let workload = Workload::of([Task::timed("a", 1.0), Task::timed("b", 1.0), Task::timed("c", 2.0)]);
-/// let problem = Batch::new(&workload, &Hardware::uniform(2))?;
-/// assert_eq!(problem.schedule(Heuristic::MinMin).makespan(), 3.0);
-/// assert_eq!(problem.schedule(Heuristic::MaxMin).makespan(), 2.0);
-/// # Ok::<(), metasched::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Heuristic {
-    /// The task that can finish first goes first.
-    MinMin,
-    /// The task whose earliest finish is latest goes first.
-    MaxMin,
-    /// Each task in turn goes where it finishes first.
-    Mct,
-    /// Min-Min, and then tasks leave the fullest core while that helps.
-    Lbmm,
-    /// The task that would lose most by missing its best core goes first. Quadratic in the tasks.
-    Sufferage,
-    /// Each task in turn goes to the VM that runs it fastest.
-    Met,
-    /// Each task in turn goes to the first free core.
-    Olb,
-    /// OLB picks each task's host, and LBMM its core there.
-    OlbLbmm,
-    /// The VMs take turns.
-    RoundRobin,
-    /// OLB, with each core running its tasks in the order of the workload.
-    Fcfs,
+named_enum! {
+    /// A rule that builds a schedule without search.
+    ///
+    /// ```
+    /// use metasched::model::{Hardware, Task, Workload};
+    /// use metasched::problems::batch::{Batch, Heuristic};
+    ///
+    /// let workload = Workload::of([Task::timed("a", 1.0), Task::timed("b", 1.0), Task::timed("c", 2.0)]);
+    /// let problem = Batch::new(&workload, &Hardware::uniform(2))?;
+    /// assert_eq!(problem.schedule(Heuristic::MinMin).makespan(), 3.0);
+    /// assert_eq!(problem.schedule(Heuristic::MaxMin).makespan(), 2.0);
+    /// # Ok::<(), metasched::Error>(())
+    /// ```
+    #[non_exhaustive]
+    pub enum Heuristic as "heuristic" {
+        MinMin = "min-min": "the task that can finish first goes first",
+        MaxMin = "max-min": "the task whose earliest finish is latest goes first",
+        Mct = "mct": "each task in turn, to its earliest finish",
+        Lbmm = "lbmm": "Min-Min, then tasks leave the fullest core while that helps",
+        /// Quadratic in the tasks.
+        Sufferage = "sufferage": "the task that would lose most by missing its best core goes first",
+        Met = "met": "each task to the VM that runs it fastest",
+        Olb = "olb": "each task in turn, to the first free core",
+        OlbLbmm = "olb-lbmm": "OLB picks the host, LBMM the core in it",
+        RoundRobin = "round-robin": "the VMs take turns",
+        /// This is OLB, with each core running its tasks in the order of the workload.
+        Fcfs = "fcfs": "first come, first served",
+    }
 }
 
-/// Names and descriptions, in the order of [`Heuristic::ALL`].
-pub(super) const NAMES: [(&str, &str); 10] = [
-    ("min-min", "the task that can finish first goes first"),
-    ("max-min", "the task whose earliest finish is latest goes first"),
-    ("mct", "each task in turn, to its earliest finish"),
-    ("lbmm", "Min-Min, then tasks leave the fullest core while that helps"),
-    ("sufferage", "the task that would lose most by missing its best core goes first"),
-    ("met", "each task to the VM that runs it fastest"),
-    ("olb", "each task in turn, to the first free core"),
-    ("olb-lbmm", "OLB picks the host, LBMM the core in it"),
-    ("round-robin", "the VMs take turns"),
-    ("fcfs", "first come, first served"),
-];
-
 impl Heuristic {
-    /// All of them.
-    pub const ALL: [Self; 10] = [
-        Self::MinMin,
-        Self::MaxMin,
-        Self::Mct,
-        Self::Lbmm,
-        Self::Sufferage,
-        Self::Met,
-        Self::Olb,
-        Self::OlbLbmm,
-        Self::RoundRobin,
-        Self::Fcfs,
-    ];
-
-    /// Its name in files.
-    pub fn name(self) -> &'static str {
-        NAMES[self as usize].0
-    }
-
     /// Each task's core; none if `give_up` said so first.
     pub(super) fn assign(self, cores: &Cores, give_up: &dyn Fn() -> bool) -> Option<Vec<u16>> {
         let mut genome = vec![0; cores.tasks()];
