@@ -1,8 +1,10 @@
 //! What every problem's evaluator is made of: playing a plan, room on a VM, billing, list scheduling,
 //! levels and bounds. The [checker](crate::schedule) uses none of it.
 
+pub mod arrival;
 pub mod billing;
 pub mod bounds;
+pub mod events;
 pub mod expense;
 pub mod line;
 mod links;

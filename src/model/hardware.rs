@@ -184,9 +184,12 @@ impl Hardware {
     /// The seconds that an edge's data take from one VM to another, or to itself.
     #[inline]
     pub fn transfer(&self, edge: &Edge, from: usize, to: usize) -> f64 {
-        if from == to {
-            return 0.0;
-        }
+        if from == to { 0.0 } else { self.crossing(edge, from, to) }
+    }
+
+    /// The seconds that they take over the [link](Self::link) between two VMs.
+    #[inline]
+    pub(crate) fn crossing(&self, edge: &Edge, from: usize, to: usize) -> f64 {
         edge.delay.unwrap_or_else(|| {
             let link = self.link(from, to);
             link.latency + edge.size / link.bandwidth

@@ -1,5 +1,4 @@
-use metasched::problems::layered::{Layered, Method, Placement, Seat};
-use metasched::problems::workflow::Heuristic;
+use metasched::problems::layered::{Layered, Location, Placement};
 use metasched::scenario::Definition;
 use metasched::search::testkit::Checks;
 use metasched::search::{Problem, Seed, Solver, Stop};
@@ -41,8 +40,12 @@ fn of_text(text: &str) -> Value {
     metasched::document::Node::parse(text, &Default::default()).unwrap().decode().unwrap()
 }
 
-fn placement(seats: &[[u32; 3]]) -> Placement {
-    Placement { seats: seats.iter().map(|&[thread, vm, host]| Seat { thread, vm, host }).collect() }
+fn placement(locations: &[[u32; 3]]) -> Placement {
+    locations.iter().map(|&[thread, vm, host]| Location { thread, vm, host }).collect()
+}
+
+fn placed_by(problem: &Layered, heuristic: &str) -> Placement {
+    problem.placement(&problem.encode(&problem.heuristic(heuristic).unwrap().schedule.rows()).unwrap())
 }
 
 #[test]
@@ -74,8 +77,8 @@ fn threads_save_less_than_their_parallelism_on_too_few_cores() {
 
 #[test]
 fn tevm_waits_for_inputs_threads_and_cores() {
-    let starts = |run: &str, seats: &[[u32; 3]]| {
-        let timeline = load::<Layered>(&of_text(run)).timeline(&placement(seats));
+    let starts = |run: &str, locations: &[[u32; 3]]| {
+        let timeline = load::<Layered>(&of_text(run)).timeline(&placement(locations));
         timeline.slots.iter().map(|slot| slot.start).collect::<Vec<_>>()
     };
     let apart = [[0, 0, 0], [0, 0, 0], [1, 0, 0], [2, 1, 1], [0, 0, 0]];
@@ -97,7 +100,7 @@ fn check_names_what_a_schedule_breaks() {
         ("d,2,1,pm-1", "d,2,1,pm-0", "host `pm-0` has too few cores"),
         ("c,1,", "c,0,", "they share a thread"),
         ("pm-0,11", "pm-0,9.5", "input from `b`"),
-        ("pm-0,0", "pm-0,-1", "before time 0"),
+        ("pm-0,0", "pm-0,-1", "starts at -1, before its release at 0"),
         ("e,0,0,pm-0,11\n", "", "task `e` is missing"),
     ];
     for (from, to, fault) in cases {
@@ -109,19 +112,19 @@ fn check_names_what_a_schedule_breaks() {
 
 /// The least feasible Time, over every way to gather the units onto two equal hosts.
 fn brute_force(problem: &Layered, units: usize, f0: f64) -> f64 {
-    let mut placements = vec![Vec::<Seat>::new()];
+    let mut placements = vec![Vec::<Location>::new()];
     for unit in 0..units as u32 {
-        let extend = |seats: &Vec<Seat>| {
-            let threads = seats.iter().map(|&seat| Seat { thread: unit, ..seat });
-            let vms = (0..2.min(unit + 1)).map(|host| Seat { thread: unit, vm: unit, host });
-            let mut next: Vec<Seat> = seats.iter().copied().chain(threads).chain(vms).collect();
-            next.sort_by_key(|seat| (seat.thread, seat.vm, seat.host));
+        let extend = |locations: &Vec<Location>| {
+            let threads = locations.iter().map(|&location| Location { thread: unit, ..location });
+            let vms = (0..2.min(unit + 1)).map(|host| Location { thread: unit, vm: unit, host });
+            let mut next: Vec<Location> = locations.iter().copied().chain(threads).chain(vms).collect();
+            next.sort_by_key(|location| (location.thread, location.vm, location.host));
             next.dedup();
-            next.into_iter().map(|seat| [&seats[..], &[seat]].concat()).collect::<Vec<_>>()
+            next.into_iter().map(|location| [&locations[..], &[location]].concat()).collect::<Vec<_>>()
         };
         placements = placements.iter().flat_map(extend).collect();
     }
-    let terms = placements.into_iter().map(|seats| problem.terms(&Placement { seats }));
+    let terms = placements.into_iter().map(|locations| problem.terms(&locations));
     terms.filter(|terms| terms.preference >= f0).map(|terms| terms.time()).fold(f64::MAX, f64::min)
 }
 
@@ -160,13 +163,13 @@ fn tpvm_gathers_by_data_and_the_list_heuristics_plan_with_com() {
     let edges = [("a", "b", 5.0), ("x", "y", 5.0), ("a", "y", 0.1)]
         .map(|(from, to, size)| json!({"from": from, "to": to, "size": size}));
     let pipelines: Layered = load(&with(&of_text(WORKED), json!({"workload": {"tasks": tasks, "edges": edges}})));
-    let threads: Vec<u32> = Method::Tpvm.place(&pipelines).unwrap().seats.iter().map(|seat| seat.thread).collect();
+    let threads: Vec<u32> = placed_by(&pipelines, "tpvm").iter().map(|location| location.thread).collect();
     assert_eq!(threads, [0, 1, 0, 1]);
 
-    for heuristic in [Heuristic::Dls, Heuristic::Heft, Heuristic::Cpop] {
+    for heuristic in ["dls", "heft", "cpop"] {
         let counts = |com: &str| {
             let problem: Layered = load(&of_text(&worked(com)));
-            problem.terms(&Method::List(heuristic).place(&problem).unwrap()).layers.map(|layer| layer.entities)
+            problem.terms(&placed_by(&problem, heuristic)).layers.map(|layer| layer.entities)
         };
         assert_eq!(
             [counts("com: 0"), counts("com: [0, 0, 0, 100]"), counts("com: 100")],
@@ -215,12 +218,12 @@ fn a_result_explains_itself_and_starts_another_search() {
     assert_eq!(scratch.run("check run.yaml again.csv --json").exits(0).json()["metrics"], result["metrics"]);
 
     let problem: Layered = load(&of_text(WORKED));
-    let rows = problem.describe(placement(&[[0, 0, 0], [0, 0, 0], [1, 0, 0], [2, 1, 1], [0, 0, 0]])).schedule.rows();
+    let rows = problem.describe(&placement(&[[0, 0, 0], [0, 0, 0], [1, 0, 0], [2, 1, 1], [0, 0, 0]])).schedule.rows();
     let figures =
         ["thread", "host", "level", "mb_in_thread", "mb_between_threads", "mb_between_vms", "mb_between_hosts"];
     assert_eq!(figures.map(|key| rows[4].extra(key).unwrap()), ["thread-0", "pm-0", "2.0", "1.0", "3.0", "0.0", "1.0"]);
     assert_close(problem.evaluate(&problem.encode(&rows).unwrap()).value(), 59.0, 1e-12);
-    assert_eq!(problem.placement(&problem.encode(&rows[..3]).unwrap()).seats[3], Seat::default());
+    assert_eq!(problem.placement(&problem.encode(&rows[..3]).unwrap())[3], Location::default());
 }
 
 #[test]

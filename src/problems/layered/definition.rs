@@ -1,10 +1,13 @@
 //! The problem as run files, results and reports see it.
 
+use std::cell::LazyCell;
+
 use serde_json::{Value, json};
 
-use super::audit::audit;
+use super::heuristics::{Cores, METHODS};
+use super::placement::renumbered;
 use super::rows::Listing;
-use super::{Layer, Layered, Method, Parameters, Placement, Terms, generate};
+use super::{Layer, Layered, Location, Parameters, Placement, Terms, check, generate};
 use crate::model::{Metric, Timeline};
 use crate::scenario::{Definition, Generate, Info, Input};
 use crate::schedule::{Criteria, Row, Solution, View, ViewKind};
@@ -48,30 +51,31 @@ impl Definition for Layered {
     }
 
     fn solution(&self, genome: &Vec<u16>) -> Solution {
-        self.describe(self.placement(genome))
+        self.describe(&self.decode(genome))
     }
 
     fn heuristic(&self, name: &str) -> Result<Solution> {
+        let method = METHODS.into_iter().find(|&(known, _)| known == name);
         let placement =
-            Method::ALL.into_iter().find(|method| method.name() == name).and_then(|method| method.place(self));
-        Ok(self.describe(placement.ok_or_else(|| Error::unknown("heuristic", name, Method::ALL.map(Method::name)))?))
+            method.and_then(|(_, method)| self.place(method, &LazyCell::new(|| Cores::new(self)), &|| false));
+        Ok(self.describe(&placement.ok_or_else(|| Error::unknown("heuristic", name, METHODS.map(|(name, _)| name)))?))
     }
 
     fn encode(&self, rows: &[Row]) -> Result<Vec<u16>> {
-        Ok(self.genome(Listing::read(&self.model, rows)?.completed(&self.model)))
+        Ok(self.genome(&Listing::read(self, rows)?.completed(self)))
     }
 
     fn check(&self, rows: &[Row]) -> Result<Solution> {
-        let listing = Listing::read(&self.model, rows)?;
+        let listing = Listing::read(self, rows)?;
         let Some(placement) = listing.placement() else {
             return Ok(Solution::unscored().violating(listing.violations));
         };
-        let timeline = listing.timeline(&self.model)?.unwrap_or_else(|| self.timeline(&placement));
+        let timeline = listing.timeline(self)?.unwrap_or_else(|| self.timeline(&placement));
         Ok(self.present(placement, timeline, listing.names()).violating(listing.violations))
     }
 
     fn impossible(&self) -> Option<String> {
-        let (parameters, path) = (&self.model.parameters, self.model.critical_path());
+        let (parameters, path) = (&self.parameters, self.critical_path());
         let highest = parameters.preference([1.0, 0.0, 0.0, 0.0]);
         if parameters.violation(highest) > 0.0 {
             return Some(format!("the highest preference, that of a single thread, is {}", figure(highest)));
@@ -87,25 +91,25 @@ impl Definition for Layered {
 
 impl Layered {
     /// A placement with its timeline, its metrics, its faults and each unit's figures.
-    pub fn describe(&self, placement: Placement) -> Solution {
-        let placement = placement.renumbered();
-        let names = placement.seats.iter().map(|seat| [format!("thread-{}", seat.thread), format!("vm-{}", seat.vm)]);
+    pub fn describe(&self, placement: &[Location]) -> Solution {
+        let placement = renumbered(placement);
+        let names = placement.iter().map(|at| [format!("thread-{}", at.thread), format!("vm-{}", at.vm)]);
         let (names, timeline) = (names.collect(), self.timeline(&placement));
         self.present(placement, timeline, names)
     }
 
     /// `names` are those of each unit's thread and VM.
     fn present(&self, placement: Placement, timeline: Timeline, names: Vec<[String; 2]>) -> Solution {
-        let (model, terms) = (self.model.clone(), self.terms(&placement));
-        let mut violations = audit(&model, &placement, &timeline);
-        if model.parameters.violation(terms.preference) > 0.0 {
-            let (preference, least) = (figure(terms.preference), figure(model.parameters.f0));
-            violations.push(format!("preference {preference} is below the `f0` of {least}"));
+        let (instance, levels, terms) = (self.instance.clone(), self.levels.clone(), self.terms(&placement));
+        let mut violations = check::verify(self, &placement, &timeline);
+        if self.parameters.violation(terms.preference) > 0.0 {
+            let (preference, least) = (figure(terms.preference), figure(self.parameters.f0));
+            violations.push(format!("preference {preference} is below the `f0` of {least}").into());
         }
-        let mut solution = self.criteria.describe(&model.instance, timeline, &terms.metrics()).violating(violations);
+        let mut solution = self.criteria.describe(&instance, timeline, &terms.metrics()).violating(violations);
         let [units, threads, vms, hosts] = [0, 1, 2, 3].map(|layer| count(terms.layers[layer].entities, LAYERS[layer]));
         solution.notes.push(format!("{units} in {threads} in {vms} on {hosts}"));
-        if model.has_listed_vms {
+        if self.has_listed_vms {
             solution.notes.push(
                 "`layered` forms its own VMs: the speeds, links and prices of the listed ones are not used".into(),
             );
@@ -113,15 +117,15 @@ impl Layered {
         solution.details.insert("layers".to_owned(), json!(terms.layers));
         solution.views = views(&terms);
         solution.schedule = solution.schedule.annotated(move |unit, row| {
-            let ([thread, vm], seats, graph) = (&names[unit], &placement.seats, model.instance.graph());
+            let ([thread, vm], graph) = (&names[unit], instance.graph());
             let host = std::mem::replace(&mut row.vm, vm.clone());
             row.push("thread", thread.as_str());
             row.push("host", host);
-            row.push("level", model.levels[unit]);
+            row.push("level", levels[unit]);
             let flows = graph.inputs(unit).iter().chain(graph.outputs(unit));
             let mut data = [0.0; 4];
             for flow in flows {
-                let (from, to) = (seats[flow.from as usize], seats[flow.to as usize]);
+                let (from, to) = (placement[flow.from as usize], placement[flow.to as usize]);
                 let apart = [from.thread != to.thread, from.vm != to.vm, from.host != to.host];
                 data[apart.into_iter().filter(|&apart| apart).count()] += flow.size;
             }

@@ -1,8 +1,9 @@
 //! The encoding, and the graph laid out to match it.
 
-use super::model::Model;
-use super::{Placement, Seat};
+use super::placement::renumbered;
+use super::{Layered, Location, Placement};
 use crate::encodings::Assignment;
+use crate::model::Instance;
 
 /// A flow, seen from one of its ends.
 #[derive(Clone, Copy, Debug)]
@@ -14,7 +15,7 @@ pub(super) struct Link {
 /// A genome gives each unit's thread, then each thread's VM, then each VM's host. So one gene moves a
 /// whole thread or VM, and those that hold nothing do not count. Here units are numbered in the model's
 /// order, which puts parents before their children and units that run together side by side.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Genes {
     pub encoding: Assignment,
     /// The threads that a genome has room for, and also the VMs.
@@ -30,12 +31,13 @@ pub(super) struct Genes {
 }
 
 impl Genes {
-    pub fn new(model: &Model) -> Self {
-        let (units, graph) = (model.units(), model.instance.graph());
-        let (slots, ordered) = (units.min(Assignment::MAX_BINS), || model.order.iter().map(|&unit| unit as usize));
-        let (mut links, mut offsets) = (Vec::with_capacity(2 * model.flows().len()), Vec::with_capacity(units));
+    pub fn new(instance: &Instance, order: &[u32], positions: &[u32], runtimes: &[f64], levels: &[f64]) -> Self {
+        let (units, graph) = (order.len(), instance.graph());
+        let (slots, ordered) = (units.min(Assignment::MAX_BINS), || order.iter().map(|&unit| unit as usize));
+        let (mut links, mut offsets) =
+            (Vec::with_capacity(2 * instance.workload().edges.len()), Vec::with_capacity(units));
         for unit in ordered() {
-            let link = |other: u32, size| Link { unit: model.positions[other as usize], size };
+            let link = |other: u32, size| Link { unit: positions[other as usize], size };
             let first = links.len();
             links.extend(graph.inputs(unit).iter().map(|flow| link(flow.from, flow.size)));
             links.extend(graph.outputs(unit).iter().map(|flow| link(flow.to, flow.size)));
@@ -43,11 +45,11 @@ impl Genes {
         }
         let set_of = (0..units + 2 * slots).map(|gene| u32::from(gene >= units + slots)).collect();
         Self {
-            encoding: Assignment::restricted([0..slots as u32, 0..model.hosts().len() as u32], set_of),
+            encoding: Assignment::restricted([0..slots as u32, 0..instance.vms().len() as u32], set_of),
             slots,
-            runtimes: ordered().map(|unit| model.runtimes[unit]).collect(),
-            tails: ordered().map(|unit| model.levels[unit] - model.runtimes[unit]).collect(),
-            data: model.flows().iter().fold(0.0, |sum, flow| sum + flow.size),
+            runtimes: ordered().map(|unit| runtimes[unit]).collect(),
+            tails: ordered().map(|unit| levels[unit] - runtimes[unit]).collect(),
+            data: instance.workload().edges.iter().fold(0.0, |sum, flow| sum + flow.size),
             links,
             offsets,
         }
@@ -88,23 +90,27 @@ impl Genes {
         let vm = genome[self.of_thread(thread)];
         [thread, vm, genome[self.of_vm(vm)]]
     }
+}
 
-    pub fn decode(&self, model: &Model, genome: &[u16]) -> Placement {
-        let mut seats = vec![Seat::default(); self.units()];
-        for (&unit, &thread) in model.order.iter().zip(genome) {
-            let [thread, vm, host] = self.address(genome, thread).map(u32::from);
-            seats[unit as usize] = Seat { thread, vm, host };
-        }
-        Placement { seats }
+impl Layered {
+    /// Where a genome puts each unit.
+    pub fn placement(&self, genome: &[u16]) -> Placement {
+        renumbered(&self.decode(genome))
     }
 
-    /// Threads and VMs past those that there is room for are merged with the first ones.
-    pub fn encode(&self, model: &Model, placement: Placement) -> Vec<u16> {
-        let (seats, mut genome) = (placement.renumbered().seats, vec![0; self.units() + 2 * self.slots]);
-        for (position, &unit) in model.order.iter().enumerate() {
-            let seat = seats[unit as usize];
-            let [thread, vm] = [seat.thread, seat.vm].map(|number| (number as usize % self.slots) as u16);
-            (genome[position], genome[self.of_thread(thread)], genome[self.of_vm(vm)]) = (thread, vm, seat.host as u16);
+    pub(super) fn decode(&self, genome: &[u16]) -> Placement {
+        let addresses = self.positions.iter().map(|&at| self.genes.address(genome, genome[at as usize]).map(u32::from));
+        addresses.map(|[thread, vm, host]| Location { thread, vm, host }).collect()
+    }
+
+    /// The genome of a placement. Threads and VMs past the 65,535th are merged with the first ones.
+    pub fn genome(&self, placement: &[Location]) -> Vec<u16> {
+        let (genes, placement) = (&self.genes, renumbered(placement));
+        let mut genome = vec![0; genes.units() + 2 * genes.slots];
+        for (position, location) in self.order.iter().map(|&unit| placement[unit as usize]).enumerate() {
+            let [thread, vm] = [location.thread, location.vm].map(|number| (number as usize % genes.slots) as u16);
+            (genome[position], genome[genes.of_thread(thread)]) = (thread, vm);
+            genome[genes.of_vm(vm)] = location.host as u16;
         }
         genome
     }

@@ -1,35 +1,25 @@
 //! What a run file can set.
 
-use std::borrow::Cow;
-
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::de::Error as _;
-use serde::{Deserialize, Deserializer, Serialize};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::document::Node;
 use crate::error::ensure;
 
 /// A coefficient for each layer: units, threads, VMs and hosts. In a file, one number stands for all four.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "Node")]
+#[schemars(!try_from, extend("type" = ["number", "array"]))]
 pub struct Coefficients(pub [f64; 4]);
 
-impl<'de> Deserialize<'de> for Coefficients {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let node = Node::deserialize(deserializer)?;
+impl TryFrom<Node> for Coefficients {
+    type Error = &'static str;
+
+    fn try_from(node: Node) -> std::result::Result<Self, Self::Error> {
         let four = || node.decode::<Vec<f64>>().ok()?.try_into().ok();
         let figures = node.decode().ok().map(|all| [all; 4]).or_else(four);
-        figures.map(Self).ok_or_else(|| D::Error::custom("expected one number, or four: [units, threads, VMs, hosts]"))
-    }
-}
-
-impl JsonSchema for Coefficients {
-    fn schema_name() -> Cow<'static, str> {
-        "Coefficients".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({"type": ["number", "array"], "items": {"type": "number"}, "minItems": 4, "maxItems": 4})
+        figures.map(Self).ok_or("expected one number, or four: [units, threads, VMs, hosts]")
     }
 }
 

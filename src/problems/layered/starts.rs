@@ -5,12 +5,12 @@ use super::Layered;
 use super::genes::Genes;
 use crate::search::{Preparation, Problem, Scored};
 
-/// Up to this many units, shapes are close together and each is built with every pull.
+/// Up to this many units, shapes are close together and each is built with every weight of data.
 pub(super) const FEW_UNITS: usize = 2000;
 /// The most starts that are offered.
 const OFFERED: usize = 16;
 /// How many seconds of waiting a second of `com_time` is worth.
-const PULLS: [f64; 4] = [30.0, 4.0, 200.0, 1.0];
+const COM_WEIGHTS: [f64; 4] = [30.0, 4.0, 200.0, 1.0];
 /// How many seconds of waiting a second of load on a thread is worth.
 const BALANCE: f64 = 0.5;
 /// The threads that a unit looks at, besides those near its parents.
@@ -25,20 +25,20 @@ struct Shape {
 }
 
 /// From `most` down to 1, each step a `ratio` of the last.
-fn ladder(most: usize, ratio: f64) -> impl Iterator<Item = usize> + Clone {
-    let next = move |&rung: &usize| (rung > 1).then(|| ((rung as f64 * ratio).ceil() as usize).clamp(1, rung - 1));
+fn geometric_steps(most: usize, ratio: f64) -> impl Iterator<Item = usize> + Clone {
+    let next = move |&count: &usize| (count > 1).then(|| ((count as f64 * ratio).ceil() as usize).clamp(1, count - 1));
     std::iter::successors(Some(most), next)
 }
 
 fn shapes(problem: &Layered, ratio: f64) -> impl Iterator<Item = Shape> {
-    let (model, by_size) = (&problem.model, problem.model.hosts_by_size());
+    let by_size = problem.hosts_by_size();
     // Threads far past the graph's mean width would only wait.
-    let width = model.total_runtime / model.critical_path().max(f64::MIN_POSITIVE);
+    let width = problem.total_runtime / problem.critical_path().max(f64::MIN_POSITIVE);
     let most = problem.genes.slots.min(4 * width as usize + 1);
-    let cores = |host: u32| model.hosts()[host as usize].cores as usize;
+    let cores = |host: u32| problem.hosts()[host as usize].cores as usize;
     let hosts = by_size.len();
-    let counts = ladder(cores(by_size[0]).min(most), ratio)
-        .flat_map(move |each| ladder(hosts.min(most / each), ratio).map(move |used| (each, used)));
+    let counts = geometric_steps(cores(by_size[0]).min(most), ratio)
+        .flat_map(move |each| geometric_steps(hosts.min(most / each), ratio).map(move |used| (each, used)));
     counts.map(move |(each, used)| {
         let threads = |(vm, &host): (usize, &u32)| std::iter::repeat_n(vm as u16, cores(host).min(each));
         Shape { hosts: by_size[..used].to_vec(), vm_of: by_size[..used].iter().enumerate().flat_map(threads).collect() }
@@ -47,29 +47,29 @@ fn shapes(problem: &Layered, ratio: f64) -> impl Iterator<Item = Shape> {
 
 pub(super) fn offer(problem: &Layered, preparation: &mut Preparation<'_, Layered>) {
     let (is_small, clock) = (problem.genes.units() <= FEW_UNITS, preparation.clock());
-    let (mut pulls, mut starts) = (PULLS.to_vec(), Vec::new());
+    let (mut weights, mut starts) = (COM_WEIGHTS.to_vec(), Vec::new());
     for shape in shapes(problem, if is_small { 0.85 } else { 0.6 }) {
         let mut best: Option<(Scored<Vec<u16>>, f64)> = None;
-        for &pull in &pulls {
+        for &weight in &weights {
             if clock.is_past(SHARE) && (best.is_some() || !starts.is_empty()) {
                 break;
             }
-            let genome = shape.fill(&problem.genes, problem.model.parameters.com.0.map(|toll| pull * toll));
+            let genome = shape.fill(&problem.genes, problem.parameters.com.0.map(|rate| weight * rate));
             let score = problem.evaluate(&genome);
-            best = best.filter(|(best, _)| best.score <= score).or(Some((Scored { genome, score }, pull)));
+            best = best.filter(|(best, _)| best.score <= score).or(Some((Scored { genome, score }, weight)));
         }
-        let Some((start, pull)) = best else { break };
+        let Some((start, weight)) = best else { break };
         starts.push(start);
         starts.sort_by(|a, b| a.score.total_cmp(&b.score));
         starts.truncate(if is_small { OFFERED } else { 1 });
-        pulls.retain(|&other| is_small || other == pull);
+        weights.retain(|&other| is_small || other == weight);
     }
     starts.into_iter().for_each(|start| _ = preparation.start(|| Some(start.genome)));
 }
 
 impl Shape {
-    /// List scheduling, in which a unit weighs its start against its thread's load and the `tolls` on its inputs.
-    fn fill(&self, genes: &Genes, tolls: [f64; 4]) -> Vec<u16> {
+    /// List scheduling, in which a unit weighs its start against its thread's load and the `com` of its inputs.
+    fn fill(&self, genes: &Genes, com: [f64; 4]) -> Vec<u16> {
         let (threads, mut genome) = (self.vm_of.len(), vec![0; genes.units() + 2 * genes.slots]);
         genome[genes.of_thread(0)..][..threads].copy_from_slice(&self.vm_of);
         self.hosts.iter().zip(0..=u16::MAX).for_each(|(&host, vm)| genome[genes.of_vm(vm)] = host as u16);
@@ -82,8 +82,8 @@ impl Shape {
             let mut ready = 0.0_f64;
             for (thread, link) in parents() {
                 ready = ready.max(finishes[link.unit as usize]);
-                saved_in_thread[thread] += tolls[1] * link.size;
-                saved_in_vm[vm_of(thread)] += (tolls[2] + tolls[3]) * link.size;
+                saved_in_thread[thread] += com[1] * link.size;
+                saved_in_vm[vm_of(thread)] += (com[2] + com[3]) * link.size;
             }
             let mut best = (f64::INFINITY, 0);
             let mut consider = |thread: usize| {

@@ -1,7 +1,6 @@
-//! TPVM (Algorithm 1): gathers each layer by the data that its entities exchange.
+//! TPVM (Chen et al., Algorithm 1): gathers each layer by the data that its entities exchange.
 
-use super::model::Model;
-use super::{Placement, Seat};
+use super::{Layered, Location, Placement};
 use crate::encodings::Assignment;
 use crate::search::Score;
 
@@ -76,17 +75,13 @@ impl Entities {
     }
 }
 
-/// The placement of least `score` over the sweeps; none if `give_up` says so first.
-pub(super) fn tpvm(
-    model: &Model,
-    score: impl Fn(&Placement) -> Score,
-    give_up: impl Fn() -> bool,
-) -> Option<Placement> {
-    let positions = &model.positions;
+/// The placement of least score over the sweeps; none if `give_up` says so first.
+pub(super) fn tpvm(problem: &Layered, give_up: impl Fn() -> bool) -> Option<Placement> {
+    let positions = &problem.positions;
     let flows =
-        model.flows().iter().map(|flow| (positions[flow.from as usize], positions[flow.to as usize], flow.size));
-    let units = Entities::new(model.units(), flows);
-    let (hosts, mut best) = (model.hosts_by_size(), None::<(Score, [f64; 3], Placement)>);
+        problem.flows().iter().map(|flow| (positions[flow.from as usize], positions[flow.to as usize], flow.size));
+    let units = Entities::new(problem.units(), flows);
+    let (hosts, mut best) = (problem.hosts_by_size(), None::<(Score, [f64; 3], Placement)>);
     for step in STEPS {
         let centre = best.as_ref().map_or([0.5; 3], |best| best.1);
         for (pi, thread_of) in units.sweep(centre[0], step, Assignment::MAX_BINS) {
@@ -94,13 +89,12 @@ pub(super) fn tpvm(
             for (xi, vm_of) in threads.sweep(centre[1], step, Assignment::MAX_BINS) {
                 for (zeta, host_of) in threads.merged(&vm_of).sweep(centre[2], step, hosts.len()) {
                     (!give_up()).then_some(())?;
-                    let seat = |thread: u32| {
+                    let location = |thread: u32| {
                         let vm = vm_of[thread as usize];
-                        Seat { thread, vm, host: hosts[host_of[vm as usize] as usize] }
+                        Location { thread, vm, host: hosts[host_of[vm as usize] as usize] }
                     };
-                    let placement =
-                        Placement { seats: positions.iter().map(|&at| seat(thread_of[at as usize])).collect() };
-                    let score = score(&placement);
+                    let placement: Placement = positions.iter().map(|&at| location(thread_of[at as usize])).collect();
+                    let score = problem.rate(&placement);
                     if best.as_ref().is_none_or(|best| score < best.0) {
                         best = Some((score, [pi, xi, zeta], placement));
                     }

@@ -1,74 +1,67 @@
 //! Scores a schedule from anywhere. It shares no code with the simulation or its metrics.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::Smpia;
-use super::conditions::Span;
 use super::traffic::Traffic;
 use crate::Result;
 use crate::error::ensure;
 use crate::formats::MAX_TASKS;
 use crate::model::units::Count;
 use crate::model::{Edge, Instance, Slot, Task, Timeline, Workload};
-use crate::schedule::{Row, Solution, replay_delayed};
+use crate::schedule::{Row, Rule, Solution, Violation, replay_delayed};
 use crate::text::figure;
-
-/// Every flow as a task of its own.
-struct Expanded {
-    instance: Arc<Instance>,
-    /// For each task, when its transaction arrived and whether that is big.
-    transactions: Vec<(f64, bool)>,
-}
 
 impl Smpia {
     /// Scores a schedule against the hardware model, the windows and the outages. Rows with no start times
     /// run in the listed order, each as early as it can.
     pub fn check(&self, rows: &[Row]) -> Result<Solution> {
-        let expanded = Expanded::new(&self.traffic)?;
-        let instance = &expanded.instance;
+        let (instance, origins) = &expand(&self.traffic)?;
         let mut replay = replay_delayed(instance, rows, |task, vm, start| self.earliest(instance, task, vm, start))?;
         let slots = instance.tasks().iter().zip(&replay.slots);
-        replay.violations.extend(slots.filter_map(|(task, slot)| self.fault(instance, task, (*slot)?)).map(Into::into));
+        replay.violations.extend(slots.filter_map(|(task, slot)| self.fault(instance, task, (*slot)?)));
         let migrations = migrations(rows)?;
-        let mut solution = self.criteria.check(instance, replay, |timeline| expanded.metrics(timeline, migrations));
+        let mut solution =
+            self.criteria.check(instance, replay, |timeline| metrics(instance, origins, timeline, migrations));
         solution.objective = solution.objective.filter(|objective| !objective.is_nan());
         solution.notes.extend_from_slice(&self.traffic.notes);
         Ok(solution)
     }
 
     /// A VM's outages that end after `time`.
-    fn outages_after(&self, vm: usize, time: f64) -> &[Span] {
+    fn outages_after(&self, vm: usize, time: f64) -> &[Range<f64>] {
         let outages = &self.conditions.outages[vm];
-        &outages[outages.partition_point(|outage| outage.to <= time)..]
+        &outages[outages.partition_point(|outage| outage.end <= time)..]
     }
 
     /// The first start from which a task is admitted and runs clear of every outage that has an end.
     fn earliest(&self, instance: &Instance, task: usize, vm: usize, start: f64) -> f64 {
         let mut start = start.max(self.conditions.admission(instance.tasks()[task].release));
         for outage in self.outages_after(vm, start) {
-            if outage.to.is_infinite() || (start < outage.from && start + instance.duration(task, vm) <= outage.from) {
+            if outage.end.is_infinite() || (start < outage.start && start + instance.duration(task, vm) <= outage.start)
+            {
                 break;
             }
-            start = outage.to;
+            start = outage.end;
         }
         start
     }
 
-    fn fault(&self, instance: &Instance, task: &Task, Slot { vm, start, finish }: Slot) -> Option<String> {
+    fn fault(&self, instance: &Instance, task: &Task, Slot { vm, start, finish }: Slot) -> Option<Violation> {
         // Allows times that were written with six decimals.
         let slack = (2e-6 * (finish - start)).clamp(0.0, 2e-6) + 1e-12 * finish.abs();
         let admission = self.conditions.admission(task.release);
         if admission > task.release && start + slack < admission {
             let (start, admission) = (figure(start), figure(admission));
-            return Some(format!(
-                "task `{}` starts at {start}, before its window is admitted at {admission}",
-                task.name
-            ));
+            let fault = format!("starts at {start}, before its window is admitted at {admission}");
+            return Some(Rule::Release.broken_by(&task.name, fault));
         }
-        let outage = self.outages_after(vm, start + slack).first().filter(|outage| outage.from + slack < finish)?;
-        let end = if outage.to.is_finite() { format!("to {}", figure(outage.to)) } else { "with no end".to_owned() };
-        let (task, vm, from) = (&task.name, &instance.vms()[vm].name, figure(outage.from));
-        Some(format!("task `{task}` runs on VM `{vm}` while that is down, in its outage from {from} {end}"))
+        let outage = self.outages_after(vm, start + slack).first().filter(|outage| outage.start + slack < finish)?;
+        let end = if outage.end.is_finite() { format!("to {}", figure(outage.end)) } else { "with no end".to_owned() };
+        let (vm, from) = (&instance.vms()[vm].name, figure(outage.start));
+        let fault = format!("runs on VM `{vm}` while that is down, in its outage from {from} {end}");
+        Some(Rule::Problem.broken_by(&task.name, fault))
     }
 }
 
@@ -82,41 +75,40 @@ fn migrations(rows: &[Row]) -> Result<f64> {
     rows.iter().map(of_row).sum()
 }
 
-impl Expanded {
-    fn new(traffic: &Traffic) -> Result<Self> {
-        if traffic.is_plain() {
-            let transactions = traffic.jobs.iter().map(|job| (job.origin, job.is_big)).collect();
-            return Ok(Self { instance: traffic.instance.clone(), transactions });
-        }
-        ensure(traffic.total_flows() <= MAX_TASKS, format_args!("`check` takes at most {MAX_TASKS} flows"))?;
-        let (mut workload, mut transactions) = (Workload::default(), Vec::new());
-        workload.tasks.reserve_exact(traffic.total_flows());
-        for (index, transaction) in traffic.transactions.iter().enumerate() {
-            append(&mut workload, traffic, index);
-            transactions
-                .resize(workload.tasks.len(), (transaction.arrival, traffic.jobs[traffic.jobs_in(index).start].is_big));
-        }
-        Ok(Self { instance: Arc::new(Instance::new(workload, traffic.instance.hardware().clone())?), transactions })
-    }
+/// When a flow's transaction arrived, and whether that is big.
+type Origin = (f64, bool);
 
-    /// In the order of [`METRICS`](super::measure::METRICS).
-    fn metrics(&self, timeline: &Timeline, migrations: f64) -> Vec<f64> {
-        let (instance, slots) = (&*self.instance, &timeline.slots);
-        let (mut ms, mut tet, mut waits) = (0.0_f64, 0.0, [Vec::new(), Vec::new()]);
-        for (task, (slot, &(arrival, is_big))) in slots.iter().zip(&self.transactions).enumerate() {
-            let inputs = instance.graph().inputs(task).iter().map(|edge| {
-                let parent = slots[edge.from as usize];
-                parent.finish + instance.hardware().transfer(edge, parent.vm, slot.vm)
-            });
-            let ready = inputs.fold(instance.tasks()[task].release, f64::max);
-            waits[usize::from(is_big)].push((slot.start - ready).max(0.0));
-            ms = ms.max(slot.finish - arrival);
-            tet += slot.finish - slot.start;
-        }
-        let all = max_and_p95(waits.concat());
-        let [small, big] = waits.map(max_and_p95);
-        [&[ms, tet, resource_use(instance, timeline)][..], &all, &[migrations], &small, &big].concat()
+/// Every flow as a task of its own.
+fn expand(traffic: &Traffic) -> Result<(Arc<Instance>, Vec<Origin>)> {
+    if traffic.is_plain() {
+        return Ok((traffic.instance.clone(), traffic.jobs.iter().map(|job| (job.origin, job.is_big)).collect()));
     }
+    ensure(traffic.total_flows() <= MAX_TASKS, format_args!("`check` takes at most {MAX_TASKS} flows"))?;
+    let (mut workload, mut origins) = (Workload::default(), Vec::new());
+    workload.tasks.reserve_exact(traffic.total_flows());
+    for (index, transaction) in traffic.transactions.iter().enumerate() {
+        append(&mut workload, traffic, index);
+        origins.resize(workload.tasks.len(), (transaction.arrival, traffic.jobs[traffic.jobs_in(index).start].is_big));
+    }
+    Ok((Arc::new(Instance::new(workload, traffic.instance.hardware().clone())?), origins))
+}
+
+/// In the order of [`METRICS`](super::measure::METRICS).
+fn metrics(instance: &Instance, origins: &[Origin], timeline: &Timeline, migrations: f64) -> Vec<f64> {
+    let (mut ms, mut tet, mut waits) = (0.0_f64, 0.0, [Vec::new(), Vec::new()]);
+    for (task, (slot, &(arrival, is_big))) in timeline.slots.iter().zip(origins).enumerate() {
+        let inputs = instance.graph().inputs(task).iter().map(|edge| {
+            let parent = timeline.slots[edge.from as usize];
+            parent.finish + instance.hardware().transfer(edge, parent.vm, slot.vm)
+        });
+        let ready = inputs.fold(instance.tasks()[task].release, f64::max);
+        waits[usize::from(is_big)].push((slot.start - ready).max(0.0));
+        ms = ms.max(slot.finish - arrival);
+        tet += slot.finish - slot.start;
+    }
+    let all = max_and_p95(waits.concat());
+    let [small, big] = waits.map(max_and_p95);
+    [&[ms, tet, resource_use(instance, timeline)][..], &all, &[migrations], &small, &big].concat()
 }
 
 /// Adds a transaction's flows. A job's repeats form a chain, which takes its inputs first and gives its outputs last.

@@ -1,6 +1,8 @@
 //! The problem's parameters: queue limits, outages and admission windows.
 
 use std::collections::HashMap;
+use std::fmt::Display;
+use std::ops::Range;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -47,19 +49,6 @@ impl Outage {
     pub fn new(vm: &str, from: f64, to: f64) -> Self {
         Self { vm: Node::of(&vm), from: Seconds(from), to: (to != f64::INFINITY).then_some(Seconds(to)) }
     }
-
-    fn span(&self) -> Result<Span> {
-        let span = Span { from: self.from.0, to: self.to.map_or(f64::INFINITY, |to| to.0) };
-        ensure(span.from >= 0.0 && span.from <= span.to, "an outage needs a `from` of 0 or more, and no earlier `to`")?;
-        Ok(span)
-    }
-}
-
-/// From `from`, up to but without `to`.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Span {
-    pub from: f64,
-    pub to: f64,
 }
 
 /// The parameters, checked against the hardware.
@@ -67,7 +56,7 @@ pub(super) struct Span {
 pub(super) struct Conditions {
     pub queue: u64,
     /// Each VM's outages, in order. No two touch.
-    pub outages: Vec<Vec<Span>>,
+    pub outages: Vec<Vec<Range<f64>>>,
     window: f64,
 }
 
@@ -75,8 +64,7 @@ impl Conditions {
     pub fn new(parameters: &Parameters, vms: &[Vm]) -> Result<Self> {
         let Seconds(window) = parameters.window;
         ensure((0.0..=1e30).contains(&window), "`window` must be from 0 to 1e30")?;
-        let mut outages = spans_by_vm(&parameters.outages, vms)?;
-        outages.iter_mut().for_each(merge);
+        let outages = spans_by_vm(&parameters.outages, vms)?;
         Ok(Self { queue: parameters.queue.map_or(u64::MAX, |queue| queue.0), outages, window })
     }
 
@@ -88,34 +76,32 @@ impl Conditions {
     }
 }
 
-fn spans_by_vm(outages: &[Outage], vms: &[Vm]) -> Result<Vec<Vec<Span>>> {
+fn spans_by_vm(outages: &[Outage], vms: &[Vm]) -> Result<Vec<Vec<Range<f64>>>> {
     let mut members: HashMap<&str, Vec<usize>> = HashMap::new();
     for (index, vm) in vms.iter().enumerate() {
         [&vm.name].into_iter().chain(&vm.group).for_each(|name| members.entry(name).or_default().push(index));
     }
     let (mut spans, mut count) = (vec![Vec::new(); vms.len()], 0);
-    for outage in outages {
-        let mut add = || {
-            let (name, span): (&str, _) = (outage.vm.decode()?, outage.span()?);
-            let unknown = || Error::unknown("VM", name, vms.iter().map(|vm| &vm.name)).about("an outage");
-            let members = members.get(name).ok_or_else(unknown)?;
-            count += members.len();
-            ensure(count <= MAX_OUTAGES, format_args!("there are more than the limit of {MAX_OUTAGES} outages"))?;
-            members.iter().for_each(|&vm| spans[vm].push(span));
-            Ok(())
-        };
-        add().map_err(|error: Error| error.at(&outage.vm.place))?;
+    for Outage { vm, from: Seconds(from), to } in outages {
+        let (name, span): (&str, _) = (vm.decode()?, *from..to.map_or(f64::INFINITY, |to| to.0));
+        let require = |holds, why: &dyn Display| ensure(holds, why).map_err(|error| error.at(&vm.place));
+        require((0.0..=span.end).contains(from), &"an outage needs a `from` of 0 or more, and no earlier `to`")?;
+        let unknown = || Error::unknown("VM", name, vms.iter().map(|vm| &vm.name)).about("an outage").at(&vm.place);
+        let members = members.get(name).ok_or_else(unknown)?;
+        count += members.len();
+        require(count <= MAX_OUTAGES, &format_args!("there are more than the limit of {MAX_OUTAGES} outages"))?;
+        members.iter().filter(|_| !span.is_empty()).for_each(|&vm| spans[vm].push(span.clone()));
     }
+    spans.iter_mut().for_each(merge);
     Ok(spans)
 }
 
-fn merge(spans: &mut Vec<Span>) {
-    spans.retain(|span| span.from < span.to);
-    spans.sort_by(|a, b| a.from.total_cmp(&b.from));
+fn merge(spans: &mut Vec<Range<f64>>) {
+    spans.sort_by(|a, b| a.start.total_cmp(&b.start));
     spans.dedup_by(|later, kept| {
-        let touches = later.from <= kept.to;
+        let touches = later.start <= kept.end;
         if touches {
-            kept.to = kept.to.max(later.to);
+            kept.end = kept.end.max(later.end);
         }
         touches
     });

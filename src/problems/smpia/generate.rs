@@ -15,18 +15,9 @@ use crate::search::{Rng, Seed};
 /// Each server has one VM for each type of flow.
 const TYPES: [&str; 6] = ["order", "supplier", "review", "pricing", "contract", "payment"];
 
-struct Site {
-    name: &'static str,
-    mips: f64,
-    cores: u32,
-}
-
-const SITES: [Site; 4] = [
-    Site { name: "north", mips: 3000.0, cores: 1 },
-    Site { name: "east", mips: 1500.0, cores: 1 },
-    Site { name: "south", mips: 1000.0, cores: 2 },
-    Site { name: "west", mips: 500.0, cores: 1 },
-];
+/// The data centres, each with the MIPS and cores of its VMs.
+const SITES: [(&str, f64, u32); 4] =
+    [("north", 3000.0, 1), ("east", 1500.0, 1), ("south", 1000.0, 2), ("west", 500.0, 1)];
 
 struct Shape {
     name: &'static str,
@@ -51,22 +42,18 @@ const SHAPES: [Shape; 2] = [
 ];
 
 #[derive(Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(deny_unknown_fields)]
 struct Options {
     /// The share of its capacity that the busiest type of VM is asked for, on average.
-    load: f64,
+    load: Option<f64>,
     /// Whether arrivals come four times as fast for two minutes in every ten.
+    #[serde(default)]
     bursts: bool,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self { load: 0.7, bursts: false }
-    }
 }
 
 pub fn run_file(request: &Generate) -> Result<Value> {
     let Options { load, bursts } = request.options()?;
+    let load = load.unwrap_or(0.7);
     ensure((0.001..=1000.0).contains(&load), "`load` must be from 0.001 to 1000")?;
     let (hardware, mut types) = platform(request.machines.unwrap_or(132));
     // The seed draws arrivals and repeats. The templates stay the same, as an application's would.
@@ -105,10 +92,10 @@ fn platform(machines: usize) -> (Value, Vec<FlowType>) {
     let mut vms = Vec::new();
     for (index, kind) in types.iter_mut().enumerate() {
         let counts = (0..SITES.len()).map(|site| dealt(dealt(machines, TYPES.len(), index), SITES.len(), site));
-        for (site, count) in SITES.iter().zip(counts).filter(|&(_, count)| count > 0) {
-            let (name, speed) = (format!("{}-{}", TYPES[index], site.name), site.mips * f64::from(site.cores));
+        for ((site, mips, cores), count) in SITES.into_iter().zip(counts).filter(|&(_, count)| count > 0) {
+            let (name, speed) = (format!("{}-{site}", TYPES[index]), mips * f64::from(cores));
             vms.push(json!({
-                "name": name, "count": count, "host": site.name, "mips": site.mips, "cores": site.cores,
+                "name": name, "count": count, "host": site, "mips": mips, "cores": cores,
                 "ram": 4000, "bandwidth": 125, "price": speed / 25_000.0,
                 "watts": {"idle": 10, "busy": 10.0 + speed / 100.0},
             }));
@@ -117,9 +104,9 @@ fn platform(machines: usize) -> (Value, Vec<FlowType>) {
         }
     }
     let servers = machines.div_ceil(TYPES.len());
-    let hosts = SITES.iter().take(servers).enumerate().map(|(index, site)| {
-        json!({"name": site.name, "count": dealt(servers, SITES.len(), index), "datacenter": site.name})
-    });
+    let hosts = SITES.into_iter().take(servers).enumerate().map(
+        |(index, (site, ..))| json!({"name": site, "count": dealt(servers, SITES.len(), index), "datacenter": site}),
+    );
     let network = json!({
         "same_datacenter": {"latency": "0.5 ms"},
         "remote": {"latency": "20 ms", "bandwidth": "400 Mb/s"},

@@ -1,7 +1,6 @@
 //! A run's rows: from a timeline that was kept because they were asked for, or else by playing the run again.
 
-use super::engine::Engine;
-use super::policies::Tape;
+use super::simulator::{Decisions, Simulator};
 use super::traffic::Traffic;
 use super::{Flow, Smpia};
 use crate::model::{Slot, VmId};
@@ -36,13 +35,13 @@ pub fn kept(problem: Smpia, timeline: Vec<Finished>) -> Schedule {
     Schedule::streamed(move |emit| timeline.iter().copied().for_each(as_rows(&problem.traffic, emit)))
 }
 
-pub fn replayed(problem: Smpia, tape: Tape, instants: u64) -> Schedule {
+pub fn replayed(problem: Smpia, decisions: Decisions, instants: u64) -> Schedule {
     Schedule::streamed(move |emit| {
-        let (mut player, mut emit) = (tape.player(), as_rows(&problem.traffic, emit));
-        let mut engine = Engine::new(&problem.traffic, &problem.conditions, &mut player, Seed::default());
+        let (mut policy, mut emit) = (decisions.replay(), as_rows(&problem.traffic, emit));
+        let mut simulator = Simulator::new(&problem, &mut policy, Seed::default());
         let mut finished = |flow: &Flow<'_>, slot| emit(Finished::of(flow, slot));
         for _ in 0..instants {
-            engine.step(&mut finished).expect("these decisions have been played once already");
+            simulator.step(&mut finished).expect("these decisions have been played once already");
         }
     })
 }

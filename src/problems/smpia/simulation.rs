@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use super::conditions::Conditions;
-use super::engine::Engine;
 use super::measure::{Ledger, NAMED_FLOWS};
-use super::policies::{Recorder, Tape};
 use super::rows::{self, Finished};
+use super::simulator::Simulator;
 use super::traffic::Traffic;
-use super::{Flow, Parameters, Policy};
+use super::{Parameters, Policy};
 use crate::Result;
 use crate::document::Node;
 use crate::error::ensure;
@@ -97,19 +96,18 @@ impl Smpia {
         reads_rows: bool,
         goes_on: &mut dyn FnMut(&Ledger<'_>) -> bool,
     ) -> Result<Solution> {
-        let (mut tape, mut ledger) = (Tape::default(), Ledger::new(&self.traffic, &self.criteria));
-        let mut recorder = Recorder { policy, tape: &mut tape };
-        let mut engine = Engine::new(&self.traffic, &self.conditions, &mut recorder, seed);
+        let mut simulator = Simulator::new(self, policy, seed);
+        let mut ledger = Ledger::new(&self.traffic, &self.criteria);
+        let keeps_timeline = reads_rows && self.flows() <= rows::MOST_KEPT;
+        let mut timeline = Vec::with_capacity(if keeps_timeline { self.flows() } else { 0 });
+        simulator.decisions = (!keeps_timeline).then(Default::default);
         let (mut instants, mut is_cut_short) = (0, false);
-        let mut timeline = (reads_rows && self.flows() <= rows::MOST_KEPT).then(|| Vec::with_capacity(self.flows()));
-        while !is_cut_short {
-            let mut finished = |flow: &Flow<'_>, slot| {
+        while !is_cut_short
+            && simulator.step(&mut |flow, slot| {
                 ledger.add(flow, slot);
-                timeline.iter_mut().for_each(|timeline| timeline.push(Finished::of(flow, slot)));
-            };
-            if !engine.step(&mut finished)? {
-                break;
-            }
+                timeline.extend(keeps_timeline.then(|| Finished::of(flow, slot)));
+            })?
+        {
             instants += 1;
             is_cut_short = instants % WATCH_EVERY == 0 && !goes_on(&ledger);
         }
@@ -118,14 +116,14 @@ impl Smpia {
         if unfinished > 0 {
             let cause = if is_cut_short { "were unfinished when the run was interrupted" } else { "can never finish" };
             let mut violations = vec![format!("{unfinished} of {} flows {cause}", self.flows())];
-            violations.extend(engine.stranded().take(if is_cut_short { 0 } else { NAMED_FLOWS }));
+            violations.extend(simulator.stranded().take(if is_cut_short { 0 } else { NAMED_FLOWS }));
             solution = incomplete(solution, unfinished).violating(violations);
         }
         solution.notes.extend_from_slice(&self.traffic.notes);
         solution.details.insert("flows".to_owned(), self.flows().into());
-        solution.schedule = match timeline {
-            Some(timeline) => rows::kept(self.clone(), timeline),
-            None => rows::replayed(self.clone(), tape, instants),
+        solution.schedule = match simulator.decisions {
+            Some(decisions) => rows::replayed(self.clone(), decisions, instants),
+            None => rows::kept(self.clone(), timeline),
         };
         Ok(solution)
     }

@@ -40,11 +40,11 @@ struct Overheads {
 
 impl<'a> LayeredCursor<'a> {
     pub fn new(problem: &'a Layered, genome: Vec<u16>, guide: Guide) -> Self {
-        let (genes, hosts) = (&*problem.genes, problem.model.hosts().len());
+        let (genes, hosts) = (&problem.genes, problem.hosts().len());
         let mut cursor = Self {
             problem,
             guided: guide == Guide::Problem,
-            state: State::new(genes, genome, problem.model.parameters.com.0),
+            state: State::new(genes, genome, problem.parameters.com.0),
             vms: Groups::new(genes.slots),
             hosts: Groups::new(hosts),
             spans: Spans::new(genes.units(), genes.slots.max(hosts)),
@@ -58,19 +58,20 @@ impl<'a> LayeredCursor<'a> {
 
     #[inline]
     fn overheads(&mut self) -> Overheads {
-        let (model, State { genes, genome, threads, tolls, .. }) = (&self.problem.model, &self.state);
+        let (problem, State { genes, genome, threads, com_time, .. }) = (self.problem, &self.state);
         let (thread_count, in_threads) = self.vms.gather(threads, &genome[genes.of_thread(0)..]);
         let (vm_count, in_vms) = self.hosts.gather(&self.vms, &genome[genes.of_vm(0)..]);
         let (mut cluster, mut in_hosts, mut cores) = (Group::EMPTY, 0.0, 0.0);
         for (index, host) in self.hosts.iter() {
             cluster.add(host.time);
-            (in_hosts, cores) = (in_hosts + host.spread(), cores + f64::from(model.hosts()[usize::from(index)].cores));
+            (in_hosts, cores) =
+                (in_hosts + host.spread(), cores + f64::from(problem.hosts()[usize::from(index)].cores));
         }
-        let Parameters { sync, com, switch, .. } = &model.parameters;
+        let Parameters { sync, com, switch, .. } = &problem.parameters;
         let dot = |rates: [f64; 4], [a, b, c, d]: [f64; 4]| rates[0] * a + rates[1] * b + rates[2] * c + rates[3] * d;
         Overheads {
             sync: dot(sync.0, [in_threads, in_vms, in_hosts, cluster.spread()]),
-            com: com.0[0] * genes.data + tolls,
+            com: com.0[0] * genes.data + com_time,
             switch: dot(switch.0, [genes.units() as f64, thread_count, vm_count, self.hosts.used.len() as f64]) / cores,
             realised: if cores > 1.0 { (cores / thread_count).min(1.0) } else { 0.0 },
             longest_thread: threads.iter().fold(0.0, |longest, (_, thread)| later(thread.time, longest)),
@@ -80,35 +81,35 @@ impl<'a> LayeredCursor<'a> {
     /// The score of the state, whose units before `first` are the cursor's. The worst once Time is past `most`.
     #[inline]
     fn price(&mut self, first: usize, most: f64) -> Score {
-        let (problem, model) = (self.problem, &self.problem.model);
-        if problem.needs.timeline {
+        let problem = self.problem;
+        if problem.needs_timeline {
             return problem.evaluate(&self.state.genome);
         }
         let Overheads { sync, com, switch, realised, longest_thread } = self.overheads();
-        let serial = (1.0 - realised) * model.total_runtime;
+        let serial = (1.0 - realised) * problem.total_runtime;
         let allowed = (most * (1.0 + 1e-9) - sync - com - switch - serial) / realised.max(f64::MIN_POSITIVE);
-        if later(later(longest_thread, model.critical_path()), self.spans.floor(self.state.moved())) > allowed {
+        if later(later(longest_thread, problem.critical_path()), self.spans.floor(self.state.moved())) > allowed {
             return Score::WORST;
         }
-        let upper = problem.needs.preference.then(|| [self.upper_span(1), self.upper_span(2)]);
+        let upper = problem.needs_preference.then(|| [self.upper_span(1), self.upper_span(2)]);
         let State { genes, genome, threads, .. } = &self.state;
         let Some(span) = self.spans.measure(genes, (|unit| genome[unit], &threads.used), first, allowed) else {
             return Score::WORST;
         };
         let preference = upper.map_or(f64::INFINITY, |[vms, hosts]| {
             let saved =
-                |span: f64| Some(1.0 - span / model.total_runtime).filter(|&saved| saved > 1e-12).unwrap_or(0.0);
-            model.parameters.preference([1.0, saved(span), saved(vms), saved(hosts)])
+                |span: f64| Some(1.0 - span / problem.total_runtime).filter(|&saved| saved > 1e-12).unwrap_or(0.0);
+            problem.parameters.preference([1.0, saved(span), saved(vms), saved(hosts)])
         });
         let computation = serial + realised * span;
         let time = computation + sync + com + switch;
-        let score = if problem.needs.other_terms {
+        let score = if problem.needs_terms {
             let md = if time > 0.0 { computation / time } else { 1.0 };
             problem.criteria.score(&Metrics::default(), &[time, md, computation, sync, com, switch, preference])
         } else {
             Score::new(time)
         };
-        score.violating(model.parameters.violation(preference))
+        score.violating(problem.parameters.violation(preference))
     }
 
     /// The span of the VMs, for `layer` 1, or of the hosts.
@@ -120,7 +121,7 @@ impl<'a> LayeredCursor<'a> {
 
     #[inline]
     fn try_changes(&mut self, limit: Score) -> Score {
-        let is_capped = limit.is_feasible() && !self.problem.needs.other_terms;
+        let is_capped = limit.is_feasible() && !self.problem.needs_terms;
         let first = self.state.begin();
         let score = self.price(first, if is_capped { limit.value() } else { f64::INFINITY });
         self.state.undo();
@@ -154,7 +155,7 @@ impl Cursor<Layered> for LayeredCursor<'_> {
     }
 
     fn propose(&mut self, problem: &Layered, rng: &mut Rng) -> Reassign {
-        let guided = self.guided.then(|| proposal::propose(&self.state, problem.model.hosts().len(), rng));
+        let guided = self.guided.then(|| proposal::propose(&self.state, problem.hosts().len(), rng));
         guided.flatten().unwrap_or_else(|| problem.encoding().propose(&self.state.genome, rng))
     }
 

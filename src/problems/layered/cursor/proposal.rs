@@ -9,7 +9,7 @@ const ATTEMPTS: usize = 8;
 /// A unit looks for a partner within this many positions for each thread.
 const REACH: usize = 2;
 /// The threads that are drawn for each unit of one that closes.
-const HEIRS: usize = 12;
+const SAMPLED_THREADS: usize = 12;
 
 /// A move, unless every attempt found nothing to change.
 #[inline]
@@ -24,7 +24,7 @@ pub(super) fn propose(state: &State<'_>, hosts: usize, rng: &mut Rng) -> Option<
             75..87 => state.rotate(unit, rng),
             87..91 => state.send(unit, state.genome[state.neighbour(unit, rng)?]),
             91..94 => state.send(unit, rng.pick(&state.threads.used)),
-            94..96 => state.dissolve(rng.pick(&state.threads.used), rng),
+            94..96 => state.close_thread(rng.pick(&state.threads.used), rng),
             _ => state.regroup(unit, hosts, rng),
         }
     })
@@ -81,7 +81,7 @@ impl State<'_> {
     }
 
     /// Closes a small thread. Its units go to light threads, on the same host if such are drawn.
-    fn dissolve(&self, thread: u16, rng: &mut Rng) -> Option<Reassign> {
+    fn close_thread(&self, thread: u16, rng: &mut Rng) -> Option<Reassign> {
         let (mut step, host) = (Reassign::default(), |thread| self.genes.address(&self.genome, thread)[2]);
         self.members.of(thread.into()).nth(Reassign::MOST).is_none().then_some(())?;
         for unit in self.members.of(thread.into()) {
@@ -89,7 +89,7 @@ impl State<'_> {
                 let received = step.shifts().filter(|&(_, to)| to == other).count();
                 (host(other) != host(thread), received, self.threads.all[usize::from(other)].time.to_bits())
             };
-            let drawn = (0..HEIRS).map(|_| rng.pick(&self.threads.used)).filter(|&other| other != thread);
+            let drawn = (0..SAMPLED_THREADS).map(|_| rng.pick(&self.threads.used)).filter(|&other| other != thread);
             step = step.and(unit, drawn.min_by_key(rank)?);
         }
         Some(step)

@@ -65,7 +65,7 @@ impl Spans {
         let finishes = &self.finishes;
         let latest = |one: usize, other: usize| if finishes[other] > finishes[one] { other } else { one };
         // What a unit waited for. A thread is searched only when it leads the chain back, so this is linear.
-        let holder = |&unit: &usize| {
+        let predecessor = |&unit: &usize| {
             let parent = genes.parents(unit).iter().map(|link| link.unit as usize).reduce(latest);
             if parent.map_or(0.0, |parent| finishes[parent]) + genes.runtimes[unit] == finishes[unit] {
                 return parent;
@@ -75,6 +75,6 @@ impl Spans {
         let last = (0..finishes.len()).fold(0, latest);
         self.span = finishes[last];
         self.is_critical.fill(false);
-        std::iter::successors(Some(last), holder).for_each(|unit| self.is_critical[unit] = true);
+        std::iter::successors(Some(last), predecessor).for_each(|unit| self.is_critical[unit] = true);
     }
 }

@@ -1,4 +1,4 @@
-//! A genome with its threads' times and its flows' tolls, which can try a change and take it back.
+//! A genome with its threads' times and its flows' `com_time`, which can try a change and take it back.
 
 use super::groups::{Group, Groups};
 use crate::encodings::Members;
@@ -9,7 +9,7 @@ pub(super) struct State<'a> {
     pub genome: Vec<u16>,
     pub threads: Groups,
     /// The `com_time` of the layers above the units.
-    pub tolls: f64,
+    pub com_time: f64,
     /// The genes that a trial changes, with their new values before it and their old ones during it.
     pub changes: Vec<(usize, u16)>,
     /// The `com` of threads, VMs and hosts.
@@ -18,7 +18,7 @@ pub(super) struct State<'a> {
     /// The threads that the trial changes, as they were.
     touched: Vec<(u16, Group)>,
     is_touched: Vec<bool>,
-    /// `tolls` and the number of threads before the trial.
+    /// `com_time` and the number of threads before the trial.
     before: (f64, usize),
 }
 
@@ -31,14 +31,14 @@ impl<'a> State<'a> {
             members: Members::new(&genome[..genes.units()], genes.slots),
             genome,
             threads,
-            tolls: 0.0,
+            com_time: 0.0,
             changes: Vec::with_capacity(8),
             rates,
             touched: Vec::with_capacity(8),
             is_touched: vec![false; genes.slots],
             before: (0.0, 0),
         };
-        state.tolls = state.all_tolls();
+        state.com_time = state.total_com_time();
         state
     }
 
@@ -50,15 +50,15 @@ impl<'a> State<'a> {
 
     /// The `com_time` of one MB.
     #[inline]
-    fn toll(&self, from: [u16; 3], to: [u16; 3]) -> f64 {
+    fn com_rate(&self, from: [u16; 3], to: [u16; 3]) -> f64 {
         let crossing = |layer: usize| self.rates[layer] * f64::from(u8::from(from[layer] != to[layer]));
         crossing(0) + crossing(1) + crossing(2)
     }
 
-    fn all_tolls(&self) -> f64 {
+    fn total_com_time(&self) -> f64 {
         let inputs = |unit: usize| {
             let (own, parents) = (self.address(unit), self.genes.parents(unit).iter());
-            parents.map(|link| link.size * self.toll(own, self.address(link.unit as usize))).sum::<f64>()
+            parents.map(|link| link.size * self.com_rate(own, self.address(link.unit as usize))).sum::<f64>()
         };
         (0..self.genes.units()).map(inputs).sum()
     }
@@ -83,7 +83,7 @@ impl<'a> State<'a> {
         let (units, mut changes) = (self.genes.units(), std::mem::take(&mut self.changes));
         changes.retain(|&(gene, value)| self.genome[gene] != value);
         let recount = changes.len() > 4 + units / 4 || changes.iter().any(|&(gene, _)| self.moves_a_group(gene));
-        self.before = (self.tolls, self.threads.used.len());
+        self.before = (self.com_time, self.threads.used.len());
         // A new thread gets its VM and its host before any unit moves in.
         for (gene, value) in changes.iter_mut().filter(|(gene, _)| *gene >= units) {
             std::mem::swap(&mut self.genome[*gene], value);
@@ -91,7 +91,7 @@ impl<'a> State<'a> {
         let mut first = units;
         for (unit, thread) in changes.iter_mut().filter(|(gene, _)| *gene < units) {
             if !recount {
-                self.tolls += self.toll_change(*unit, *thread);
+                self.com_time += self.com_change(*unit, *thread);
             }
             self.touch(*thread);
             std::mem::swap(&mut self.genome[*unit], thread);
@@ -108,16 +108,16 @@ impl<'a> State<'a> {
             self.threads.all[usize::from(self.genome[unit])].add(self.genes.runtimes[unit]);
         }
         if recount {
-            self.tolls = self.all_tolls();
+            self.com_time = self.total_com_time();
         }
         self.changes = changes;
         first
     }
 
     #[inline]
-    fn toll_change(&self, unit: usize, thread: u16) -> f64 {
+    fn com_change(&self, unit: usize, thread: u16) -> f64 {
         let (old, new) = (self.address(unit), self.genes.address(&self.genome, thread));
-        let change = |other: [u16; 3]| self.toll(new, other) - self.toll(old, other);
+        let change = |other: [u16; 3]| self.com_rate(new, other) - self.com_rate(old, other);
         self.genes.neighbours(unit).iter().map(|link| link.size * change(self.address(link.unit as usize))).sum()
     }
 
@@ -143,7 +143,7 @@ impl<'a> State<'a> {
         for (thread, group) in self.touched.drain(..) {
             (self.threads.all[usize::from(thread)], self.is_touched[usize::from(thread)]) = (group, false);
         }
-        self.tolls = self.before.0;
+        self.com_time = self.before.0;
         self.threads.used.truncate(self.before.1);
     }
 

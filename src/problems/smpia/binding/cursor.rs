@@ -2,35 +2,23 @@
 
 use super::{Bin, Binding};
 use crate::encodings::Reassign;
+use crate::problems::smpia::simulator::Load;
 use crate::search::{Cursor, Encoding, Guide, Score};
 
 /// The weight of the mean RT in the score: enough to break ties, and no more.
 const TIE_BREAK: f64 = 1e-6;
 
-/// What a binding puts on one VM.
-#[derive(Clone, Copy, Debug, Default)]
-struct Share {
-    work: f64,
-    flows: i32,
-}
-
-impl Share {
+impl Bin {
+    /// The RT of the last flow of a `share` that is bound here; 0 if it has none.
     #[inline]
-    fn add(&mut self, work: f64, flows: i32) {
-        self.flows += flows;
-        self.work = if self.flows == 0 { 0.0 } else { self.work + work };
+    fn last(&self, share: Load) -> f64 {
+        if share.flows > 0 { (self.load + share.work) / self.capacity } else { 0.0 }
     }
 
-    /// The RT of its last flow; 0 if it has none.
+    /// The sum, over the share's instructions, of when each is done.
     #[inline]
-    fn last(self, bin: &Bin) -> f64 {
-        if self.flows > 0 { (bin.load + self.work) / bin.capacity } else { 0.0 }
-    }
-
-    /// The sum, over its instructions, of when each is done.
-    #[inline]
-    fn delay(self, bin: &Bin) -> f64 {
-        self.work * (bin.load + self.work / 2.0) / bin.capacity
+    fn delay(&self, share: Load) -> f64 {
+        share.work * (self.load + share.work / 2.0) / self.capacity
     }
 }
 
@@ -42,14 +30,14 @@ struct Totals {
 
 impl Totals {
     /// Totals a genome. The `shares` of the VMs that it uses must start empty, and are left filled.
-    fn of(binding: &Binding, genome: &[u16], shares: &mut [Share]) -> Self {
+    fn of(binding: &Binding, genome: &[u16], shares: &mut [Load]) -> Self {
         let mut totals = Self::default();
         for (flow, &bin) in genome.iter().enumerate() {
             let (share, vm) = (&mut shares[usize::from(bin)], &binding.bins[usize::from(bin)]);
-            totals.delay -= share.delay(vm);
-            share.add(binding.demand(flow, bin), 1);
-            totals.delay += share.delay(vm);
-            totals.largest = totals.largest.max(share.last(vm));
+            totals.delay -= vm.delay(*share);
+            share.add(binding.demand(flow, bin));
+            totals.delay += vm.delay(*share);
+            totals.largest = totals.largest.max(vm.last(*share));
         }
         totals
     }
@@ -62,25 +50,25 @@ impl Totals {
 }
 
 pub fn evaluate(binding: &Binding, genome: &[u16]) -> Score {
-    Totals::of(binding, genome, &mut vec![Share::default(); binding.bins.len()]).weigh(binding, TIE_BREAK)
+    Totals::of(binding, genome, &mut vec![Load::default(); binding.bins.len()]).weigh(binding, TIE_BREAK)
 }
 
 pub struct Loads<'a> {
     binding: &'a Binding,
     genome: Vec<u16>,
-    shares: Vec<Share>,
+    shares: Vec<Load>,
     totals: Totals,
     /// The weight of the mean RT in the cost. Most moves leave the largest alone, so a guide needs the mean.
     steering: f64,
     /// The shares as they were before the move being priced.
-    saved: Vec<(usize, Share)>,
+    saved: Vec<(usize, Load)>,
     /// Empty shares, for whole genomes.
-    spare: Vec<Share>,
+    spare: Vec<Load>,
 }
 
 impl<'a> Loads<'a> {
     pub fn new(binding: &'a Binding, genome: Vec<u16>, guide: Guide) -> Self {
-        let spare = vec![Share::default(); binding.bins.len()];
+        let spare = vec![Load::default(); binding.bins.len()];
         let mut shares = spare.clone();
         let totals = Totals::of(binding, &genome, &mut shares);
         let steering = if guide == Guide::Problem { 1.0 } else { TIE_BREAK };
@@ -93,17 +81,21 @@ impl<'a> Loads<'a> {
         let (bins, mut totals, mut lowered_largest) = (&self.binding.bins, self.totals, false);
         self.saved.clear();
         for (flow, to) in step.shifts() {
-            for (bin, flows) in [(self.genome[flow], -1), (to, 1)] {
-                let (work, bin) = (f64::from(flows) * self.binding.demand(flow, bin), usize::from(bin));
+            for (bin, leaves) in [(self.genome[flow], true), (to, false)] {
+                let (work, bin) = (self.binding.demand(flow, bin), usize::from(bin));
                 let (share, vm) = (&mut self.shares[bin], &bins[bin]);
                 self.saved.push((bin, *share));
-                lowered_largest |= flows < 0 && share.last(vm) >= totals.largest;
-                totals.delay -= share.delay(vm);
-                share.add(work, flows);
-                totals.delay += share.delay(vm);
+                lowered_largest |= leaves && vm.last(*share) >= totals.largest;
+                totals.delay -= vm.delay(*share);
+                if leaves {
+                    share.remove(work)
+                } else {
+                    share.add(work)
+                }
+                totals.delay += vm.delay(*share);
             }
         }
-        let last = |bin: usize| self.shares[bin].last(&bins[bin]);
+        let last = |bin: usize| bins[bin].last(self.shares[bin]);
         totals.largest = match lowered_largest {
             true => (0..bins.len()).map(last).fold(0.0, f64::max),
             false => self.saved.iter().map(|&(bin, _)| last(bin)).fold(totals.largest, f64::max),
@@ -138,7 +130,7 @@ impl Cursor<Binding> for Loads<'_> {
 
     fn assess(&mut self, binding: &Binding, genome: &Vec<u16>) -> (Score, Score) {
         let totals = Totals::of(binding, genome, &mut self.spare);
-        genome.iter().for_each(|&bin| self.spare[usize::from(bin)] = Share::default());
+        genome.iter().for_each(|&bin| self.spare[usize::from(bin)] = Load::default());
         (totals.weigh(binding, TIE_BREAK), totals.weigh(binding, self.steering))
     }
 }

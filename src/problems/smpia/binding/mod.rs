@@ -1,10 +1,12 @@
-//! One window's binding, as a problem for the search solvers.
+//! One window's binding, as a problem for the search solvers: minimise the largest RT (Mokhtari et al., Table 7).
+//!
+//! A VM's RT counts all that the window binds there. Of bindings with the same largest RT, the one with
+//! the lowest mean RT wins.
 
 mod cursor;
 
-use std::collections::BTreeMap;
-
 use cursor::Loads;
+use indexmap::IndexMap;
 
 use super::{Policy, Rule, Window};
 use crate::Result;
@@ -14,16 +16,15 @@ use crate::search::{Cursor, Encoding, Guide, Preparation, Problem, Score};
 /// The options that ants and roulette are offered for one flow.
 const SHORTLIST: usize = 8;
 
-/// Binds a window's flows so that the largest RT is least (the paper's Table 7).
-///
-/// A VM's RT counts all that the window binds there. Of bindings with the same largest RT, the one with
-/// the lowest mean RT wins.
+/// A VM for each flow of a window.
 #[derive(Clone, Debug)]
 pub struct Binding {
     encoding: Assignment,
     /// The VMs that the window can use.
     bins: Vec<Bin>,
-    demands: Vec<Demand>,
+    /// The work that each flow adds to a VM, over its relative speed there: one figure for all of its
+    /// options, or one for each.
+    demands: Vec<Box<[f64]>>,
     /// The work of all flows.
     work: f64,
     starts: Vec<(&'static str, Vec<u16>)>,
@@ -36,18 +37,15 @@ struct Bin {
     capacity: f64,
 }
 
-/// The work that a flow adds to a VM, over its relative speed there.
-#[derive(Clone, Debug)]
-enum Demand {
-    Same(f64),
-    /// In the order of the flow's options.
-    ByOption(Vec<f64>),
-}
-
 impl Binding {
     /// The problem that a window poses. The window is left unbound.
     pub(super) fn of(window: &mut Window<'_>) -> Result<Self> {
-        let (sets, set_of) = usable_vms(window);
+        let flows: Vec<_> = (0..window.size()).map(|index| window.flow(index)).collect();
+        // Flows with the same VMs allowed share one list of the usable ones.
+        let samples: IndexMap<_, _> = flows.iter().map(|flow| (flow.vm_set(), flow)).collect();
+        let sets: Vec<Vec<usize>> = samples.values().map(|flow| window.usable(flow).collect()).collect();
+        let set_of: Vec<u32> =
+            flows.iter().flat_map(|flow| Some(samples.get_index_of(&flow.vm_set())? as u32)).collect();
         let mut vms = sets.concat();
         vms.sort_unstable();
         vms.dedup();
@@ -55,19 +53,19 @@ impl Binding {
         let mut starts = Vec::new();
         for mut rule in Rule::ALL {
             rule.admit(window)?;
-            starts.push((rule.name(), window.admission.vms.iter().flatten().map(|&vm| bin_of(vm.into())).collect()));
+            starts
+                .push((rule.name(), (0..flows.len()).filter_map(|index| window.binding(index)).map(bin_of).collect()));
             window.unbind_all();
         }
-        let flows = || (0..window.size()).map(|index| window.flow(index));
-        let demands = flows().zip(&set_of).map(|(flow, &set)| match flow.task().times {
-            None => Demand::Same(flow.work()),
-            Some(_) => Demand::ByOption(sets[set as usize].iter().map(|&vm| flow.work() * flow.slowness(vm)).collect()),
+        let demands = flows.iter().zip(&set_of).map(|(flow, &set)| {
+            let distinct = sets[set as usize].iter().take(if flow.task().times.is_some() { usize::MAX } else { 1 });
+            distinct.map(|&vm| flow.work() * flow.slowness(vm)).collect()
         });
         let bin = |&vm: &usize| Bin { vm, load: window.load(vm), capacity: window.cloud().capacity(vm) };
         Ok(Self {
             demands: demands.collect(),
             bins: vms.iter().map(bin).collect(),
-            work: flows().map(|flow| flow.work()).sum(),
+            work: flows.iter().map(|flow| flow.work()).sum(),
             encoding: Assignment::restricted(sets.iter().map(|set| set.iter().map(|&vm| bin_of(vm).into())), set_of),
             starts,
         })
@@ -75,7 +73,7 @@ impl Binding {
 
     /// One flow and one VM: enough for a solver to check its parameters against.
     pub(super) fn smallest() -> Self {
-        let (bins, demands) = (vec![Bin { vm: 0, load: 0.0, capacity: 1.0 }], vec![Demand::Same(1.0)]);
+        let (bins, demands) = (vec![Bin { vm: 0, load: 0.0, capacity: 1.0 }], vec![[1.0].into()]);
         Self { encoding: Assignment::new(1, 1), bins, demands, work: 1.0, starts: Vec::new() }
     }
 
@@ -85,24 +83,11 @@ impl Binding {
 
     #[inline]
     fn demand(&self, flow: usize, bin: u16) -> f64 {
-        match &self.demands[flow] {
-            Demand::Same(work) => *work,
-            Demand::ByOption(works) => works[self.encoding.options(flow).partition_point(|&other| other < bin.into())],
+        match &self.demands[flow][..] {
+            &[work] => work,
+            works => works[self.encoding.options(flow).partition_point(|&other| other < bin.into())],
         }
     }
-}
-
-/// The distinct sets of usable VMs in a window, and each flow's set.
-fn usable_vms(window: &Window<'_>) -> (Vec<Vec<usize>>, Vec<u32>) {
-    let (mut sets, mut known) = (Vec::new(), BTreeMap::new());
-    let set_of = (0..window.size()).map(|index| window.flow(index)).map(|flow| {
-        *known.entry(flow.vm_set()).or_insert_with(|| {
-            sets.push(window.usable(&flow).collect());
-            sets.len() as u32 - 1
-        })
-    });
-    let set_of = set_of.collect();
-    (sets, set_of)
 }
 
 impl Problem for Binding {

@@ -10,7 +10,7 @@ use super::Flow;
 use super::traffic::Traffic;
 use crate::engine::billing::Tally;
 use crate::model::{Hardware, Metric, Slot};
-use crate::schedule::{Criteria, Solution};
+use crate::schedule::{Criteria, Rule, Solution, Violation};
 use crate::search::Score;
 use crate::text::figure;
 
@@ -44,7 +44,7 @@ pub struct Ledger<'a> {
     waits: [Tail; 2],
     profile: Profile,
     late_flows: usize,
-    late: Vec<String>,
+    late: Vec<Violation>,
 }
 
 impl<'a> Ledger<'a> {
@@ -59,7 +59,7 @@ impl<'a> Ledger<'a> {
             migrations: 0,
             memory: vec![0.0; hardware.vms.len()],
             waits: [tail.clone(), tail],
-            profile: Profile::default(),
+            profile: Profile::new(),
             late_flows: 0,
             late: Vec::new(),
         }
@@ -85,12 +85,13 @@ impl<'a> Ledger<'a> {
         self.late_flows += 1;
         if self.late.len() < NAMED_FLOWS {
             let (finish, deadline) = (figure(slot.finish), figure(flow.deadline()));
-            self.late.push(format!("flow `{}` finishes at {finish}, after its deadline of {deadline}", flow.name()));
+            let message = format!("flow `{}` finishes at {finish}, after its deadline of {deadline}", flow.name());
+            self.late.push(Violation { rule: Rule::TaskDeadline, task: Some(flow.name()), message });
         }
     }
 
     pub fn finished(&self) -> usize {
-        self.waits.iter().map(Tail::count).sum()
+        self.waits.iter().map(|tail| tail.count).sum()
     }
 
     /// A score that the finished run cannot beat. Its objective is NaN where a metric could still fall.
@@ -101,21 +102,21 @@ impl<'a> Ledger<'a> {
     }
 
     /// The result, as yet with no schedule.
-    pub fn close(mut self) -> Solution {
+    pub fn close(self) -> Solution {
         let [small, big] = &self.waits;
         let percentiles = [Tail::p95(&[small, big]), Tail::p95(&[small]), Tail::p95(&[big])];
         let own = self.own_metrics(self.resource_use(), percentiles);
         let mut solution =
             self.criteria.summarise(self.tally.metrics(self.hardware), self.tally.leases(self.hardware), &own);
         let unnamed = self.late_flows - self.late.len();
-        self.late.extend((unnamed > 0).then(|| format!("{unnamed} more flows finish after their deadlines")));
-        solution.violations.extend(self.late.iter().map(|late| crate::schedule::Rule::TaskDeadline.broken(late)));
+        let rest = Rule::TaskDeadline.broken(format!("{unnamed} more flows finish after their deadlines"));
+        solution.violations.extend(self.late.into_iter().chain((unnamed > 0).then_some(rest)));
         solution.views.push(self.profile.view());
         solution
     }
 
     fn own_metrics(&self, ru: f64, [p95, p95_small, p95_big]: [f64; 3]) -> [f64; METRICS.len()] {
-        let ([small, big], migrations) = (self.waits.each_ref().map(Tail::longest), self.migrations as f64);
+        let ([small, big], migrations) = (self.waits.each_ref().map(|tail| tail.longest), self.migrations as f64);
         [self.longest, self.durations, ru, small.max(big), p95, migrations, small, p95_small, big, p95_big]
     }
 

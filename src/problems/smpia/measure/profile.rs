@@ -26,13 +26,11 @@ pub struct Profile {
     bins: [[Waits; BINS]; 2],
 }
 
-impl Default for Profile {
-    fn default() -> Self {
+impl Profile {
+    pub fn new() -> Self {
         Self { width: 1.0 / 1024.0, bins: [[Waits::default(); BINS]; 2] }
     }
-}
 
-impl Profile {
     #[inline]
     pub fn add(&mut self, start: f64, wait: f64, is_big: bool) {
         while start >= self.width * BINS as f64 {

@@ -2,8 +2,9 @@
 
 #[derive(Clone, Debug)]
 pub struct Tail {
-    count: usize,
-    longest: f64,
+    pub count: usize,
+    /// NaN while there are no waits.
+    pub longest: f64,
     /// Every wait above `floor` is kept. The `needed` longest are among these, or equal to `floor`.
     kept: Vec<f64>,
     floor: f64,
@@ -37,15 +38,6 @@ impl Tail {
                 self.kept.truncate(self.needed);
             }
         }
-    }
-
-    pub fn count(&self) -> usize {
-        self.count
-    }
-
-    /// NaN if there are no waits.
-    pub fn longest(&self) -> f64 {
-        self.longest
     }
 
     /// The percentile of several tails together; NaN if there are no waits.

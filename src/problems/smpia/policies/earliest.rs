@@ -1,4 +1,4 @@
-//! Minimum completion time: the baseline that the paper lacks.
+//! Minimum completion time (Maheswaran et al., 1999): the VM with the least max(free, inputs there) + duration.
 
 use super::Policy;
 use crate::engine::room::Station;

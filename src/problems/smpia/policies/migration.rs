@@ -1,4 +1,4 @@
-//! The paper's method.
+//! SMPIA (Mokhtari et al., Tables 3 and 6): a VM offers a flow to another with probability rank / sum of ranks.
 
 use super::Policy;
 use super::ranks::Ranks;

@@ -7,14 +7,12 @@ mod ranks;
 mod registered;
 mod rule;
 mod searching;
-mod tape;
 
 pub use earliest::EarliestFinish;
 pub use migration::Migration;
 pub(super) use named::{Chosen, Menu};
 pub use registered::{NamedPolicy, PolicyInfo};
 pub use rule::Rule;
-pub(super) use tape::{Recorder, Tape};
 
 use super::{Cloud, Flow, Window};
 use crate::Result;
@@ -49,7 +47,7 @@ pub trait Policy {
     /// The VM for a flow that has become ready, or whose VM has gone down. The default, `None`, lets it
     /// wait for the VM that it is bound to, however long that takes.
     ///
-    /// If a VM is named while all that could run the flow are down or full, the flow is held back, and
+    /// If a VM is named while all that could run the flow are down or full, the flow waits in a backlog, and
     /// the policy is asked again as soon as one of them is open.
     fn place(&mut self, _flow: &Flow<'_>, _cloud: &Cloud, _rng: &mut Rng) -> Option<usize> {
         None

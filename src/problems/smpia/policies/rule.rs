@@ -1,4 +1,4 @@
-//! The paper's three base policies.
+//! The three base policies of Mokhtari et al.: Greedy (eq. 13), Max-Min (eq. 14) and Min-Min (eq. 15).
 
 use super::Policy;
 use crate::Result;
@@ -6,6 +6,7 @@ use crate::problems::smpia::{Flow, Window};
 
 /// Binds every flow at admission, and never moves one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Rule {
     /// In order of arrival, to the VM that leaves the least variance of load (eq. 13).
     Greedy,

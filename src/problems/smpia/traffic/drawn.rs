@@ -10,14 +10,10 @@ use crate::formats::MAX_TASKS;
 use crate::model::units::{Count, Seconds};
 use crate::search::{Rng, Seed, roulette};
 
-/// The transactions of `arrivals: {count, rate, mix, bursts}`, in order of arrival.
-pub(super) fn read(node: &Node, templates: &[&str], seed: Seed) -> Result<Vec<Transaction>> {
-    node.decode::<Poisson>()?.draw(templates, seed)
-}
-
+/// `arrivals: {count, rate, mix, bursts}`: a Poisson stream.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Poisson {
+pub struct Poisson {
     count: Count,
     rate: Node,
     #[serde(default)]
@@ -35,7 +31,8 @@ struct Bursts {
 }
 
 impl Poisson {
-    fn draw(&self, templates: &[&str], seed: Seed) -> Result<Vec<Transaction>> {
+    /// The transactions, in order of arrival.
+    pub fn draw(&self, templates: &[&str], seed: Seed) -> Result<Vec<Transaction>> {
         let in_range = (1..=MAX_TASKS as u64).contains(&self.count.0);
         ensure(in_range, format_args!("`count` must be from 1 to the limit of {MAX_TASKS}"))?;
         let rate = per_second(&self.rate).map_err(|error| error.at(&self.rate.place))?;

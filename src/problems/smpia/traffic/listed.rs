@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use serde::Deserialize;
+
 use super::drawn::Mix;
 use super::{Naming, Transaction};
 use crate::document::{Node, excerpt};
@@ -10,28 +12,42 @@ use crate::formats::table::{Column, Table};
 use crate::search::{Rng, Seed};
 use crate::{Error, Result};
 
-/// What a column can mean, and its usual headings.
-const MEANINGS: [&[&str]; 3] = [
-    &["time", "arrival", "timestamp", "arrival_time", "release", "submit_time", "date"],
-    &["template", "type", "kind", "class", "size", "transaction"],
-    &["name", "id", "transaction_id"],
-];
+const TIMES: &[&str] = &["time", "arrival", "timestamp", "arrival_time", "release", "submit_time", "date"];
+const TEMPLATES: &[&str] = &["template", "type", "kind", "class", "size", "transaction"];
+const NAMES: &[&str] = &["name", "id", "transaction_id"];
 
-pub(super) struct Listed {
-    /// In order of arrival.
-    pub transactions: Vec<Transaction>,
-    pub naming: Naming,
-    /// Names the columns that were passed over.
-    pub note: Option<String>,
+/// The headings that the user has given in place of the usual ones.
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Headings<'a> {
+    time: Option<&'a str>,
+    template: Option<&'a str>,
+    name: Option<&'a str>,
 }
 
-/// Reads `arrivals: PATH` or `arrivals: {file, columns, mix}`.
-pub(super) fn read(path: &Path, node: &Node, templates: &[&str], seed: Seed) -> Result<Listed> {
+/// Reads `arrivals: PATH` or `arrivals: {file, columns, mix}`, in order of arrival.
+pub(super) fn read(
+    path: &Path,
+    node: &Node,
+    templates: &[&str],
+    seed: Seed,
+    notes: &mut Vec<String>,
+) -> Result<(Vec<Transaction>, Naming)> {
     if node.text().is_none() {
         node.check_keys(&["file", "columns", "mix"])?;
     }
     let mix = node.get("mix").map(|mix| Mix::read(mix, templates)).transpose()?;
-    let (table, Columns { time, template, name }) = open(path, node, templates.len() > 1)?;
+    let Headings { time, template, name } = node.get("columns").map(Node::decode).transpose()?.unwrap_or_default();
+    let table = Table::read(path, &[TIMES, TEMPLATES, NAMES, time.as_slice(), template.as_slice()].concat())?;
+    let time = only_time(&table, if time.is_some() { time.as_slice() } else { TIMES })?;
+    let template = match (template, node.get("mix")) {
+        (Some(_), Some(mix)) => return Err(mix.place.error("give a `template` column or a `mix`, not both")),
+        (Some(heading), None) => Some(table.require(&[heading])?),
+        (None, None) if templates.len() > 1 => Some(table.require(TEMPLATES)?),
+        (None, None) => table.column(&TEMPLATES[..1])?,
+        (None, Some(_)) => None,
+    };
+    let name = name.map_or_else(|| table.column(NAMES), |heading| table.require(&[heading]).map(Some))?;
     let (mut transactions, mut rng) = (Vec::new(), Rng::new(seed));
     for ((row, arrival), number) in table.rows().zip(table.times(&time)?).zip(0..) {
         let template = match &template {
@@ -45,37 +61,8 @@ pub(super) fn read(path: &Path, node: &Node, templates: &[&str], seed: Seed) -> 
     }
     transactions.sort_by(|a, b| a.arrival.total_cmp(&b.arrival));
     let names = name.as_ref().map(|column| distinct_names(&table, column)).transpose()?;
-    let note =
-        unused(&table, &[&time].into_iter().chain(&template).chain(&name).map(Column::index).collect::<Vec<_>>());
-    Ok(Listed { transactions, naming: names.map_or(Naming::Numbers, Naming::Given), note })
-}
-
-struct Columns {
-    time: Column,
-    template: Option<Column>,
-    name: Option<Column>,
-}
-
-fn open(path: &Path, node: &Node, has_many_templates: bool) -> Result<(Table, Columns)> {
-    let columns = node.get("columns").cloned().unwrap_or_default();
-    columns.check_keys(&MEANINGS.map(|usual| usual[0]))?;
-    let [time, template, name] = MEANINGS.map(|usual| columns.get(usual[0]).map(Node::decode::<&str>).transpose());
-    let [time, template, name] = [time?, template?, name?];
-    let [times, templates, names] = MEANINGS;
-    let table = Table::read(path, &[times, templates, names, time.as_slice(), template.as_slice()].concat())?;
-    let time = match time {
-        Some(heading) => table.time_column(&[heading])?.map_or_else(|| table.require(&[heading]), Ok)?,
-        None => only_time(&table, times)?,
-    };
-    let template = match (template, node.get("mix")) {
-        (Some(_), Some(mix)) => return Err(mix.place.error("give a `template` column or a `mix`, not both")),
-        (Some(heading), None) => Some(table.require(&[heading])?),
-        (None, None) if has_many_templates => Some(table.require(templates)?),
-        (None, None) => table.column(&templates[..1])?,
-        (None, Some(_)) => None,
-    };
-    let name = name.map_or_else(|| table.column(names), |heading| table.require(&[heading]).map(Some))?;
-    Ok((table, Columns { time, template, name }))
+    notes.extend(unused(&table, &Vec::from_iter([&time].into_iter().chain(&template).chain(&name).map(Column::index))));
+    Ok((transactions, names.map_or(Naming::Numbers, Naming::Given)))
 }
 
 /// Of `date` and `time`, either alone would give wrong arrivals, so two such columns are refused.

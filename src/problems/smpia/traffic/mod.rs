@@ -20,10 +20,12 @@ use crate::search::{Rng, Seed};
 pub const MAX_FLOWS: usize = 50_000_000;
 
 /// What the simulation needs of a task, besides the task itself.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Job {
     /// Million instructions on each of its cores.
     pub length: f64,
+    /// Over all of its cores.
+    pub work: f64,
     /// When its transaction, or connected group of tasks, begins; counted from the arrival.
     pub origin: f64,
     /// The probability that it must run again.
@@ -65,10 +67,15 @@ pub struct Traffic {
 }
 
 impl Traffic {
-    /// A workload that plays by its release times.
+    /// A workload that plays by its release times. Each connected group of tasks begins at its first release.
     pub fn of_tasks(instance: Arc<Instance>) -> Self {
-        let mut jobs = jobs_of(&instance);
-        groups::mark_connected(&instance, &mut jobs);
+        let (mut jobs, groups) = (jobs_of(&instance), groups::connected(&instance));
+        for (group, is_big) in
+            groups.iter().zip(groups::above_mean(&jobs, groups.iter().map(|jobs| jobs.iter().copied())))
+        {
+            let origin = group.iter().map(|&job| instance.tasks()[job].release).fold(f64::INFINITY, f64::min);
+            group.iter().for_each(|&job| jobs[job] = Job { origin, is_big, ..jobs[job] });
+        }
         let big = jobs.iter().filter(|job| job.is_big).count();
         Self {
             instance,
@@ -125,8 +132,8 @@ impl Traffic {
 }
 
 fn jobs_of(instance: &Instance) -> Vec<Job> {
-    let job = |task| Job { length: length_of(instance, task), origin: 0.0, repeat: 0.0, is_big: false };
-    (0..instance.tasks().len()).map(job).collect()
+    let lengths = instance.tasks().iter().zip(0..).map(|(task, index)| (length_of(instance, index), task.cores));
+    lengths.map(|(length, cores)| Job { length, work: length * f64::from(cores), ..Job::default() }).collect()
 }
 
 /// A task that has only `times` gets the mean of the lengths that they imply.

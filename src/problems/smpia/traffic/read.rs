@@ -1,10 +1,12 @@
 //! The `transactions` form of a workload.
 
-use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{MAX_FLOWS, Naming, Traffic, drawn, groups, jobs_of, listed};
+use serde::Deserialize;
+
+use super::drawn::Poisson;
+use super::{MAX_FLOWS, Naming, Traffic, groups, jobs_of, listed};
 use crate::document::Node;
 use crate::error::ensure;
 use crate::formats::{MAX_TASKS, ReadOptions, workload_file};
@@ -24,33 +26,48 @@ pub fn files(workload: &Node) -> Vec<PathBuf> {
     templates.chain(part("arrivals")).filter_map(workload_file).collect()
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Transactions {
+    templates: Node,
+    arrivals: Node,
+    seed: Option<u64>,
+}
+
 impl Traffic {
     /// Reads a run file's `workload` of the form `{transactions: ...}`.
     pub fn read(workload: &Node, hardware: &Hardware) -> Result<Self> {
         workload.check_keys(&[KEY])?;
-        let node = required(workload, KEY)?;
-        node.check_keys(&["templates", "arrivals", "seed"])?;
-        let seed = Seed(node.get("seed").map_or(Ok(DEFAULT_SEED), Node::decode)?);
-        let Templates { names, ranges, mut workload } = Templates::read(required(node, "templates")?)?;
-        let mut notes = std::mem::take(&mut workload.notes);
-        let instance = Instance::new(workload, hardware.clone()).map_err(|error| error.at(&node.place))?;
-        let mut jobs = jobs_of(&instance);
-        for (job, task) in jobs.iter_mut().zip(instance.tasks()) {
-            job.repeat = repeat_of(task)?;
+        let node = workload.get(KEY).ok_or_else(|| workload.place.error(format!("the key `{KEY}` is missing")))?;
+        let Transactions { templates: listed, arrivals, seed } = node.decode()?;
+        let is_empty = listed.entries().is_empty();
+        ensure(!is_empty, "expected templates by name, as in `small: {tasks: [...]}`")
+            .map_err(|error| error.at(&listed.place))?;
+        let options = ReadOptions { task_keys: vec!["repeat"], ..ReadOptions::default() };
+        let (mut all, mut names, mut templates) = (Workload::default(), Vec::new(), Vec::new());
+        for (key, template) in listed.entries() {
+            let (name, first) = (key.decode()?, all.tasks.len());
+            append(&mut all, name, Workload::from_node(template, &options)?).map_err(|error| error.at(&key.place))?;
+            names.push(name);
+            templates.push(first..all.tasks.len());
         }
-        groups::mark_templates(&instance, &mut jobs, &names, &ranges);
-        let arrivals = required(node, "arrivals")?;
-        let placed = |error: Error| error.at(&arrivals.place);
-        let (transactions, naming) = match workload_file(arrivals) {
-            Some(path) => {
-                let listed = listed::read(&path, arrivals, &names, seed).map_err(placed)?;
-                notes.extend(listed.note);
-                (listed.transactions, listed.naming)
+        let (mut notes, seed) = (std::mem::take(&mut all.notes), Seed(seed.unwrap_or(DEFAULT_SEED)));
+        let instance = Arc::new(Instance::new(all, hardware.clone()).map_err(|error| error.at(&node.place))?);
+        let mut jobs = jobs_of(&instance);
+        let are_heavy = groups::above_mean(&jobs, templates.iter().cloned());
+        for ((&name, template), is_heavy) in names.iter().zip(&templates).zip(are_heavy) {
+            for job in template.clone() {
+                // Templates named `small` or `big` are taken at their word.
+                jobs[job].is_big = name == "big" || (name != "small" && is_heavy);
+                jobs[job].repeat = repeat_of(&instance.tasks()[job])?;
             }
-            None => (drawn::read(arrivals, &names, seed).map_err(placed)?, Naming::Numbers),
+        }
+        let placed = |error: Error| error.at(&arrivals.place);
+        let (transactions, naming) = match workload_file(&arrivals) {
+            Some(path) => listed::read(&path, &arrivals, &names, seed, &mut notes).map_err(placed)?,
+            None => (arrivals.decode::<Poisson>()?.draw(&names, seed).map_err(placed)?, Naming::Numbers),
         };
-        let instance = Arc::new(instance);
-        let mut traffic = Self { instance, jobs, transactions, flows: [0; 2], notes, templates: ranges, naming, seed };
+        let mut traffic = Self { instance, jobs, transactions, flows: [0; 2], notes, templates, naming, seed };
         traffic.flows = traffic.count_flows().map_err(placed)?;
         traffic.notes.insert(0, traffic.describe());
         Ok(traffic)
@@ -74,10 +91,6 @@ impl Traffic {
     }
 }
 
-fn required<'a>(node: &'a Node, key: &str) -> Result<&'a Node> {
-    node.get(key).ok_or_else(|| node.place.error(format!("the key `{key}` is missing")))
-}
-
 fn repeat_of(task: &Task) -> Result<f64> {
     let repeat = task.extras.as_ref().and_then(|extras| extras.get("repeat")).map_or(Ok(0.0), Node::decode)?;
     match (0.0..=MAX_REPEAT).contains(&repeat) {
@@ -86,41 +99,15 @@ fn repeat_of(task: &Task) -> Result<f64> {
     }
 }
 
-/// All templates side by side in one workload, with tasks named `template.job`.
-#[derive(Default)]
-struct Templates<'a> {
-    names: Vec<&'a str>,
-    ranges: Vec<Range<usize>>,
-    workload: Workload,
-}
-
-impl<'a> Templates<'a> {
-    fn read(node: &'a Node) -> Result<Self> {
-        if node.entries().is_empty() {
-            return Err(node.place.error("expected templates by name, as in `small: {tasks: [...]}`"));
-        }
-        let options = ReadOptions { task_keys: vec!["repeat"], ..ReadOptions::default() };
-        let mut templates = Self::default();
-        for (name, template) in node.entries() {
-            let added = templates.add(name.decode()?, Workload::from_node(template, &options)?);
-            added.map_err(|error| error.at(&name.place))?;
-        }
-        Ok(templates)
+/// Adds a template to the others, with its tasks named `template.job`.
+fn append(Workload { tasks, edges, notes }: &mut Workload, name: &str, template: Workload) -> Result<()> {
+    let (first, fits) = (tasks.len() as u32, tasks.len() + template.tasks.len() <= MAX_TASKS);
+    ensure(fits, format_args!("the templates hold more than the limit of {MAX_TASKS} tasks"))?;
+    if let Some(task) = template.tasks.iter().find(|task| task.name.contains('#')) {
+        return Err(task.error("has a `#` in its name, which is kept for numbering repeats"));
     }
-
-    fn add(&mut self, name: &'a str, template: Workload) -> Result<()> {
-        let Workload { tasks, edges, notes } = &mut self.workload;
-        let range = tasks.len()..tasks.len() + template.tasks.len();
-        ensure(range.end <= MAX_TASKS, format_args!("the templates hold more than the limit of {MAX_TASKS} tasks"))?;
-        if let Some(task) = template.tasks.iter().find(|task| task.name.contains('#')) {
-            return Err(task.error("has a `#` in its name, which is kept for numbering repeats"));
-        }
-        let first = range.start as u32;
-        tasks.extend(template.tasks.into_iter().map(|task| Task { name: format!("{name}.{}", task.name), ..task }));
-        edges.extend(template.edges.iter().map(|&edge| Edge { from: edge.from + first, to: edge.to + first, ..edge }));
-        notes.extend(template.notes.iter().map(|note| format!("template `{name}`: {note}")));
-        self.names.push(name);
-        self.ranges.push(range);
-        Ok(())
-    }
+    tasks.extend(template.tasks.into_iter().map(|task| Task { name: format!("{name}.{}", task.name), ..task }));
+    edges.extend(template.edges.iter().map(|&edge| Edge { from: edge.from + first, to: edge.to + first, ..edge }));
+    notes.extend(template.notes.iter().map(|note| format!("template `{name}`: {note}")));
+    Ok(())
 }

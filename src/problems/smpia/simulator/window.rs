@@ -3,10 +3,10 @@
 use super::cloud::{Load, least};
 use super::flows::{FlowId, Flows};
 use super::{Cloud, Flow};
+use crate::Result;
 use crate::error::ensure;
 use crate::model::VmId;
 use crate::search::Rng;
-use crate::{Error, Result};
 
 /// A window's lists, which keep their memory for the next.
 #[derive(Debug, Default)]
@@ -32,7 +32,7 @@ pub struct Window<'a> {
     flows: &'a Flows<'a>,
     cloud: &'a mut Cloud,
     rng: &'a mut Rng,
-    pub(in crate::problems::smpia) admission: &'a mut Admission,
+    pub(super) admission: &'a mut Admission,
 }
 
 impl<'a> Window<'a> {
@@ -68,7 +68,7 @@ impl<'a> Window<'a> {
     /// A VM's [load](Cloud::load), and the work that is bound there but not yet ready.
     #[inline]
     pub fn load(&self, vm: usize) -> f64 {
-        self.cloud.stations[vm].committed.work
+        self.cloud.states[vm].committed.work
     }
 
     /// The [usable](Self::usable) VM with the least `cost`; the first of equals.
@@ -88,28 +88,25 @@ impl<'a> Window<'a> {
     #[inline]
     pub fn bind(&mut self, index: usize, vm: usize) -> Result<()> {
         let flow = self.flow(index);
-        if !flow.allows(vm) {
-            return Err(misplaced(&flow, vm, self.cloud));
-        }
+        flow.require_allowed(vm)?;
         ensure(self.admission.vms[index].replace(vm as VmId).is_none(), "the policy bound one flow twice")?;
-        let committed = &mut self.cloud.stations[vm].committed;
+        let committed = &mut self.cloud.states[vm].committed;
         self.admission.bound.push((index, *committed));
         committed.add(flow.work());
         Ok(())
+    }
+
+    /// The VM that a flow has been bound to.
+    pub fn binding(&self, index: usize) -> Option<usize> {
+        self.admission.vms[index].map(usize::from)
     }
 
     /// Takes back all of this window's bindings, so that another plan can be tried.
     pub fn unbind_all(&mut self) {
         while let Some((index, before)) = self.admission.bound.pop() {
             if let Some(vm) = self.admission.vms[index].take() {
-                self.cloud.stations[usize::from(vm)].committed = before;
+                self.cloud.states[usize::from(vm)].committed = before;
             }
         }
     }
-}
-
-#[cold]
-pub fn misplaced(flow: &Flow<'_>, vm: usize, cloud: &Cloud) -> Error {
-    let vm = cloud.vms().get(vm).map_or_else(|| format!("number {vm}"), |vm| format!("`{}`", vm.name));
-    Error::new(format!("the policy chose VM {vm} for flow `{}`, which cannot run there", flow.name()))
 }

@@ -1,21 +1,31 @@
 //! What an outage does to the flows on a VM, and why a flow can never finish.
 
-use super::agenda::Change;
 use super::flows::{FlowId, Stage};
-use super::{Engine, Flow};
-use crate::engine::room::Occupancy;
+use super::{Flow, Simulator};
+use crate::engine::events::EventQueue;
+use crate::model::Vm;
+use crate::problems::smpia::conditions::Conditions;
 use crate::text::figure;
 
-impl Engine<'_> {
+/// Every VM's boot, as 2 x its index, and both ends of its outages, as that + 1.
+pub fn changes(vms: &[Vm], conditions: &Conditions) -> EventQueue {
+    let mut changes = EventQueue::default();
+    for ((vm, outages), index) in vms.iter().zip(&conditions.outages).zip(0..) {
+        changes.add(vm.boot, 2 * index);
+        outages.iter().flat_map(|outage| [outage.start, outage.end]).for_each(|time| changes.add(time, 2 * index + 1));
+    }
+    changes
+}
+
+impl Simulator<'_> {
     /// Applies the boots, failures and recoveries that are due.
     pub(super) fn change_vms(&mut self) {
         let mut failed = Vec::new();
-        while let Some((_, vm, change)) = self.changes.pop_if(|(time, ..)| *time <= self.cloud.now) {
+        while let Some(change) = self.changes.pop_due(self.cloud.now) {
+            let (vm, is_outage) = (change as usize / 2, change % 2 == 1);
             self.woken.push(vm);
-            if change != Change::Boots {
-                self.cloud.stations[vm].is_down = change == Change::Fails;
-            }
-            failed.extend((change == Change::Fails && !self.cloud.is_idle(vm)).then_some(vm));
+            self.cloud.states[vm].is_down ^= is_outage;
+            failed.extend((is_outage && !self.cloud.is_up(vm) && !self.cloud.is_idle(vm)).then_some(vm));
         }
         if !failed.is_empty() {
             self.cut_off(&failed);
@@ -35,17 +45,17 @@ impl Engine<'_> {
             let record = self.flows.record_mut(id);
             record.stage = Stage::Sent;
             let Some(vm) = record.vm else { continue };
-            let station = &mut self.cloud.stations[usize::from(vm)];
-            station.queue.push_front(id);
-            station.waiting += 1;
-            station.running = Occupancy::default();
+            let state = &mut self.cloud.states[usize::from(vm)];
+            state.queue.push_front(id);
+            state.waiting += 1;
+            state.running = Default::default();
         }
         if self.policy_places {
             let mut withdrawn = Vec::new();
             for &vm in failed {
-                let station = &mut self.cloud.stations[vm];
-                withdrawn.extend(station.queue.drain(..));
-                (station.load, station.waiting) = Default::default();
+                let state = &mut self.cloud.states[vm];
+                withdrawn.extend(state.queue.drain(..));
+                (state.load, state.waiting) = Default::default();
             }
             withdrawn.extend(on_their_way);
             withdrawn.iter().for_each(|&id| self.flows.record_mut(id).stage = Stage::Pending);
@@ -55,17 +65,17 @@ impl Engine<'_> {
 
     /// Once nothing more can happen: each job that is left and why, those that hold up others first.
     pub fn stranded(&self) -> impl Iterator<Item = String> {
-        let left = || self.flows.ids().map(|id| self.flows.get(id)).filter(|flow| flow.record.stage != Stage::Done);
+        let left = || self.flows.ids().map(|id| self.flows.get(id)).filter(Flow::is_unfinished);
         let flows = left().filter(Flow::is_ready).chain(left().filter(|flow| !flow.is_ready()));
         flows.map(|flow| format!("flow `{}` can never finish: {}", flow.name(), self.obstacle(&flow)))
     }
 
     fn obstacle(&self, flow: &Flow<'_>) -> String {
-        if let Some(parent) = flow.unfinished_parent() {
+        if let Some(parent) = flow.inputs().map(|(_, parent)| self.flows.get(parent)).find(Flow::is_unfinished) {
             return format!("it waits for `{}`, which cannot finish", parent.name());
         }
         let vm = flow.vm().unwrap_or(flow.allowed_ids()[0].into());
-        let since = figure(self.conditions.outages[vm].last().map_or(0.0, |outage| outage.from));
+        let since = figure(self.conditions.outages[vm].last().map_or(0.0, |outage| outage.start));
         let others = if flow.record.stage == Stage::Pending { ", and no other VM that can run it is up" } else { "" };
         format!("VM `{}` is down from {since} in an outage with no end{others}", self.cloud.vms()[vm].name)
     }

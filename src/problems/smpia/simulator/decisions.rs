@@ -3,60 +3,46 @@
 //! They take about four bytes a flow. Playing them again gives the rows without repeating any search, and
 //! gives the same rows even if the policy itself would not repeat.
 
-use super::Policy;
+use super::{Cloud, Flow, Window};
 use crate::Result;
 use crate::model::VmId;
-use crate::problems::smpia::{Cloud, Flow, Window};
+use crate::problems::smpia::Policy;
 use crate::search::Rng;
 
 /// No VM has this index.
 const NO_VM: VmId = VmId::MAX;
 
 #[derive(Debug, Default)]
-pub struct Tape {
+pub struct Decisions {
     vms: Vec<VmId>,
     /// Window by window, the order of the flows that were ready at once.
     order: Vec<u32>,
 }
 
-impl Tape {
-    pub fn player(&self) -> impl Policy {
-        Player { vms: &self.vms, order: &self.order }
+impl Decisions {
+    #[inline]
+    pub fn record(&mut self, vm: Option<usize>) {
+        self.vms.push(vm.map_or(NO_VM, |vm| vm as VmId));
     }
-}
 
-/// A policy whose decisions go on a tape.
-pub struct Recorder<'a> {
-    pub policy: &'a mut dyn Policy,
-    pub tape: &'a mut Tape,
-}
-
-impl Policy for Recorder<'_> {
-    fn admit(&mut self, window: &mut Window<'_>) -> Result<()> {
-        self.policy.admit(window)?;
-        self.tape.vms.extend(window.admission.vms.iter().map(|vm| vm.unwrap_or(NO_VM)));
+    pub fn record_window(&mut self, window: &Window<'_>) {
+        self.vms.extend(window.admission.vms.iter().map(|vm| vm.unwrap_or(NO_VM)));
         let ready = window.admission.order().filter(|&index| window.flow(index).is_ready());
-        self.tape.order.extend(ready.map(|index| index as u32));
-        Ok(())
+        self.order.extend(ready.map(|index| index as u32));
     }
 
-    fn place(&mut self, flow: &Flow<'_>, cloud: &Cloud, rng: &mut Rng) -> Option<usize> {
-        let choice = self.policy.place(flow, cloud, rng);
-        self.tape.vms.push(choice.map_or(NO_VM, |vm| vm as VmId));
-        choice
-    }
-
-    fn sent(&mut self, flow: &Flow<'_>, vm: usize, cloud: &Cloud) {
-        self.policy.sent(flow, vm, cloud);
+    /// The policy that makes these decisions again.
+    pub fn replay(&self) -> impl Policy {
+        Replay { vms: &self.vms, order: &self.order }
     }
 }
 
-struct Player<'a> {
+struct Replay<'a> {
     vms: &'a [VmId],
     order: &'a [u32],
 }
 
-impl Policy for Player<'_> {
+impl Policy for Replay<'_> {
     fn admit(&mut self, window: &mut Window<'_>) -> Result<()> {
         let later: Vec<usize> = (0..window.size()).filter(|&index| !window.flow(index).is_ready()).collect();
         let (vms, order);

@@ -1,67 +1,72 @@
-//! The event loop.
+//! The discrete-event simulator. At each instant it ends the flows that are due, applies outages, admits
+//! arrivals, and sends ready flows to their VMs, each of which serves a first-come queue.
 
-mod agenda;
+mod backlog;
 mod cloud;
-mod faults;
+mod decisions;
 mod flow;
 mod flows;
-mod held;
+mod outages;
 mod window;
 
-use agenda::{Agenda, Change};
-pub use cloud::Cloud;
+use backlog::Backlog;
+pub use cloud::{Cloud, Load};
+pub use decisions::Decisions;
 pub use flow::Flow;
 use flows::{FlowId, Flows, Stage};
-use held::Held;
 use window::Admission;
 pub use window::Window;
 
-use super::Policy;
 use super::conditions::Conditions;
-use super::traffic::Traffic;
+use super::{Policy, Smpia};
+use crate::engine::events::EventQueue;
 use crate::engine::room::Occupancy;
 use crate::model::{Slot, VmId};
 use crate::search::{Rng, Seed};
 use crate::{Error, Result};
 
 /// One simulation under way.
-pub struct Engine<'a> {
+pub struct Simulator<'a> {
     conditions: &'a Conditions,
     policy: &'a mut dyn Policy,
+    /// The policy's decisions so far, if they are to be played again.
+    pub decisions: Option<Decisions>,
     /// Whether the policy has ever placed a ready flow. Until then an outage need not disturb a queue.
     policy_places: bool,
     rng: Rng,
     flows: Flows<'a>,
     cloud: Cloud,
     /// Finishes of running flows, and the arrivals of sent flows' inputs.
-    events: Agenda,
+    events: EventQueue,
     /// The releases of flows that come later than their transaction.
-    releases: Agenda,
-    changes: Vec<(f64, usize, Change)>,
+    releases: EventQueue,
+    /// Boots, failures and recoveries.
+    changes: EventQueue,
     next_admission: f64,
     admission: Admission,
-    held: Held,
+    backlog: Backlog,
     /// The flows to send at this instant.
     ready: Vec<FlowId>,
     /// The VMs that may be able to start or take a flow at this instant.
     woken: Vec<usize>,
 }
 
-impl<'a> Engine<'a> {
-    pub fn new(traffic: &'a Traffic, conditions: &'a Conditions, policy: &'a mut dyn Policy, seed: Seed) -> Self {
+impl<'a> Simulator<'a> {
+    pub fn new(Smpia { traffic, conditions, .. }: &'a Smpia, policy: &'a mut dyn Policy, seed: Seed) -> Self {
         let (instance, flows) = (&traffic.instance, Flows::new(traffic));
         Self {
             conditions,
             policy,
+            decisions: None,
             policy_places: false,
             rng: Rng::new(seed),
             cloud: Cloud::new(instance, conditions.queue),
-            events: Agenda::default(),
-            releases: Agenda::default(),
-            changes: agenda::changes(instance.vms(), conditions),
+            events: EventQueue::default(),
+            releases: EventQueue::default(),
+            changes: outages::changes(instance.vms(), conditions),
             next_admission: conditions.admission(flows.next_arrival()),
             admission: Admission::default(),
-            held: Held::new(instance.vm_sets().0.len(), instance.vms().len()),
+            backlog: Backlog::new(instance.vm_sets().0.len(), instance.vms().len()),
             ready: Vec::new(),
             woken: Vec::new(),
             flows,
@@ -70,7 +75,7 @@ impl<'a> Engine<'a> {
 
     /// Plays the next instant, and shows `finished` each flow that ends in it. Says whether there was one.
     pub fn step(&mut self, finished: &mut impl FnMut(&Flow<'_>, Slot)) -> Result<bool> {
-        let next_change = self.changes.last().map_or(f64::INFINITY, |&(time, ..)| time);
+        let next_change = self.changes.next_time();
         let now = self.events.next_time().min(next_change).min(self.next_admission);
         if now == f64::INFINITY {
             return Ok(false);
@@ -97,16 +102,16 @@ impl<'a> Engine<'a> {
     fn complete(&mut self, id: FlowId, finished: &mut impl FnMut(&Flow<'_>, Slot)) {
         let (flow, now) = (self.flows.get(id), self.cloud.now);
         let Some(vm) = flow.vm() else { return };
-        let station = &mut self.cloud.stations[vm];
+        let state = &mut self.cloud.states[vm];
         self.woken.push(vm);
         if flow.record.stage == Stage::Sent {
-            return station.queue.push_back(id);
+            return state.queue.push_back(id);
         }
-        station.running.free(Occupancy::of(flow.task()));
-        station.load.remove(flow.work());
+        state.running.free(Occupancy::of(flow.task()));
+        state.load.remove(flow.work());
         // A bound job's repeat is bound where the job has just run.
         if !flow.record.was_bound || flow.record.round == flow.record.rounds {
-            station.committed.remove(flow.work());
+            state.committed.remove(flow.work());
         }
         finished(&flow, Slot { vm, start: flow.record.since, finish: now });
         self.flows.finish(id, now, &mut self.ready);
@@ -117,7 +122,7 @@ impl<'a> Engine<'a> {
             self.serve(self.woken[index]);
         }
         while let Some(vm) = self.woken.pop() {
-            while let Some(id) = self.cloud.is_open(vm).then(|| self.held.release(vm)).flatten() {
+            while let Some(id) = self.cloud.is_open(vm).then(|| self.backlog.pop(vm)).flatten() {
                 self.dispatch(id)?;
             }
         }
@@ -130,16 +135,15 @@ impl<'a> Engine<'a> {
         if !self.cloud.is_up(vm) || now < self.cloud.vms()[vm].boot {
             return;
         }
-        while let Some(&id) = self.cloud.stations[vm].queue.front() {
-            let flow = self.flows.get(id);
+        while let Some(&id) = self.cloud.states[vm].queue.front() {
+            let (flow, state) = (self.flows.get(id), &mut self.cloud.states[vm]);
             let need = Occupancy::of(flow.task());
-            if !self.cloud.stations[vm].running.leaves_room(need, &self.cloud.vms()[vm]) {
+            if !state.running.leaves_room(need, &self.flows.traffic.instance.vms()[vm]) {
                 return;
             }
-            let station = &mut self.cloud.stations[vm];
-            station.queue.pop_front();
-            station.waiting -= 1;
-            station.running.take(need);
+            state.queue.pop_front();
+            state.waiting -= 1;
+            state.running.take(need);
             self.events.add(now + flow.duration(vm), id);
             let record = self.flows.record_mut(id);
             (record.stage, record.since) = (Stage::Running, now);
@@ -152,7 +156,9 @@ impl<'a> Engine<'a> {
             return Ok(());
         }
         self.admission.ids.iter().for_each(|&id| self.flows.record_mut(id).blockers -= 1);
-        self.policy.admit(&mut Window::new(&self.flows, &mut self.cloud, &mut self.rng, &mut self.admission))?;
+        let mut window = Window::new(&self.flows, &mut self.cloud, &mut self.rng, &mut self.admission);
+        self.policy.admit(&mut window)?;
+        self.decisions.iter_mut().for_each(|decisions| decisions.record_window(&window));
         for index in self.admission.order() {
             let (id, vm) = (self.admission.ids[index], self.admission.vms[index]);
             let record = self.flows.record_mut(id);
@@ -181,14 +187,13 @@ impl<'a> Engine<'a> {
     fn dispatch(&mut self, id: FlowId) -> Result<()> {
         let flow = self.flows.get(id);
         let choice = self.policy.place(&flow, &self.cloud, &mut self.rng);
+        self.decisions.iter_mut().for_each(|decisions| decisions.record(choice));
         self.policy_places |= choice.is_some();
         let unplaced = || Error::new(format!("the policy neither bound nor placed flow `{}`", flow.name()));
         let vm = choice.or(flow.vm()).ok_or_else(unplaced)?;
-        if !flow.allows(vm) {
-            return Err(window::misplaced(&flow, vm, &self.cloud));
-        }
+        flow.require_allowed(vm)?;
         if choice.is_some() && !self.cloud.is_open(vm) && !flow.allowed().any(|vm| self.cloud.is_open(vm)) {
-            self.held.hold(id, &flow);
+            self.backlog.push(&flow);
         } else {
             self.send(id, vm);
         }
@@ -202,19 +207,19 @@ impl<'a> Engine<'a> {
         let record = self.flows.record_mut(id);
         (record.stage, record.ready, record.vm) = (Stage::Sent, ready, Some(vm as VmId));
         if let Some(left) = bound_to.filter(|&bound_to| bound_to != vm) {
-            self.cloud.stations[left].committed.remove(work);
+            self.cloud.states[left].committed.remove(work);
             record.migrations += 1;
         }
-        let station = &mut self.cloud.stations[vm];
+        let state = &mut self.cloud.states[vm];
         if bound_to != Some(vm) {
-            station.committed.add(work);
+            state.committed.add(work);
         }
-        station.load.add(work);
-        station.waiting += 1;
+        state.load.add(work);
+        state.waiting += 1;
         if ready > self.cloud.now {
             self.events.add(ready, id);
         } else {
-            station.queue.push_back(id);
+            state.queue.push_back(id);
             self.serve(vm);
         }
     }

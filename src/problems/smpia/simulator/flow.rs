@@ -1,8 +1,10 @@
 //! What a policy may know of one flow.
 
 use super::flows::{FlowId, Flows, Record, Stage, sibling};
-use crate::model::{Task, VmId};
+use crate::engine::arrival::arrival;
+use crate::model::{Edge, Instance, Task, VmId};
 use crate::problems::smpia::traffic::Job;
+use crate::{Error, Result};
 
 /// One run of one job, as a [`Policy`](crate::problems::smpia::Policy) sees it. VMs are indices into the
 /// hardware's.
@@ -38,12 +40,12 @@ impl<'a> Flow<'a> {
 
     #[inline]
     pub(in crate::problems::smpia) fn allowed_ids(&self) -> &'a [VmId] {
-        self.flows.traffic.instance.allowed(self.record.job as usize)
+        self.instance().allowed(self.record.job as usize)
     }
 
     /// Flows that have the same VMs allowed share this number.
     pub(in crate::problems::smpia) fn vm_set(&self) -> usize {
-        self.flows.traffic.instance.vm_sets().1[self.record.job as usize] as usize
+        self.instance().vm_sets().1[self.record.job as usize] as usize
     }
 
     /// Whether a VM can run it.
@@ -69,16 +71,15 @@ impl<'a> Flow<'a> {
     /// Million instructions, over all of its cores.
     #[inline]
     pub fn work(&self) -> f64 {
-        self.job.length * f64::from(self.task.cores)
+        self.job.work
     }
 
     /// Its seconds on a VM that can run it.
     #[inline]
     pub fn duration(&self, vm: usize) -> f64 {
-        let instance = &self.flows.traffic.instance;
         match self.task.times {
-            Some(_) => instance.duration(self.record.job as usize, vm),
-            None => self.job.length / instance.vms()[vm].mips,
+            Some(_) => self.instance().duration(self.record.job as usize, vm),
+            None => self.job.length / self.instance().vms()[vm].mips,
         }
     }
 
@@ -88,7 +89,7 @@ impl<'a> Flow<'a> {
         if self.task.times.is_none() || self.job.length == 0.0 {
             return 1.0;
         }
-        self.duration(vm) * self.flows.traffic.instance.vms()[vm].mips / self.job.length
+        self.duration(vm) * self.instance().vms()[vm].mips / self.job.length
     }
 
     /// When its transaction, or its connected group of tasks, arrived.
@@ -121,17 +122,37 @@ impl<'a> Flow<'a> {
         if self.record.round > 1 {
             return self.record.ready;
         }
-        let (instance, job) = (&self.flows.traffic.instance, self.record.job);
-        let inputs = instance.graph().inputs(job as usize).iter().filter_map(|edge| {
-            let parent = self.flows.record(sibling(self.id, job, edge.from));
-            Some(parent.since + instance.hardware().transfer(edge, parent.vm?.into(), vm))
-        });
-        inputs.fold(self.release(), f64::max)
+        let inputs = self.inputs().map(|(edge, parent)| (edge, self.flows.record(parent)));
+        let inputs =
+            inputs.map(|(edge, parent)| (edge, parent.since, parent.vm.map(usize::from).filter(|&from| from != vm)));
+        arrival(self.instance().hardware(), inputs, vm, self.release())
     }
 
-    pub(super) fn unfinished_parent(&self) -> Option<Self> {
-        let inputs = self.flows.traffic.instance.graph().inputs(self.record.job as usize).iter();
-        let mut parents = inputs.map(|edge| self.flows.get(sibling(self.id, self.record.job, edge.from)));
-        parents.find(|parent| parent.record.stage != Stage::Done)
+    /// The edges into it, each with its parent.
+    #[inline]
+    pub(super) fn inputs(&self) -> impl Iterator<Item = (&'a Edge, FlowId)> {
+        let edges = self.instance().graph().inputs(self.record.job as usize).iter();
+        edges.map(|edge| (edge, sibling(self.id, self.record.job, edge.from)))
+    }
+
+    pub(super) fn is_unfinished(&self) -> bool {
+        self.record.stage != Stage::Done
+    }
+
+    #[inline]
+    fn instance(&self) -> &'a Instance {
+        &self.flows.traffic.instance
+    }
+
+    /// Refuses a policy's choice of a VM that cannot run it.
+    #[inline]
+    pub(super) fn require_allowed(&self, vm: usize) -> Result<()> {
+        if self.allows(vm) { Ok(()) } else { Err(self.misplaced(vm)) }
+    }
+
+    #[cold]
+    fn misplaced(&self, vm: usize) -> Error {
+        let vm = self.instance().vms().get(vm).map_or_else(|| format!("number {vm}"), |vm| format!("`{}`", vm.name));
+        Error::new(format!("the policy chose VM {vm} for flow `{}`, which cannot run there", self.name()))
     }
 }

@@ -12,7 +12,7 @@ use crate::model::{Instance, Vm};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Load {
     pub work: f64,
-    flows: u32,
+    pub flows: u32,
 }
 
 impl Load {
@@ -31,7 +31,7 @@ impl Load {
 }
 
 #[derive(Debug, Default)]
-pub struct Station {
+pub struct VmState {
     /// Eq. 6.
     capacity: f64,
     pub is_down: bool,
@@ -53,21 +53,16 @@ pub struct Cloud {
     instance: Arc<Instance>,
     queue_limit: u64,
     pub(super) now: f64,
-    pub(super) stations: Vec<Station>,
+    pub(super) states: Vec<VmState>,
 }
 
 impl Cloud {
     pub(super) fn new(instance: &Arc<Instance>, queue_limit: u64) -> Self {
-        let station = |vm: &Vm| {
+        let state = |vm: &Vm| {
             let link = if vm.bandwidth.is_finite() { vm.bandwidth } else { 0.0 };
-            Station { capacity: f64::from(vm.cores) * vm.mips + link, ..Station::default() }
+            VmState { capacity: f64::from(vm.cores) * vm.mips + link, ..VmState::default() }
         };
-        Self {
-            stations: instance.vms().iter().map(station).collect(),
-            instance: instance.clone(),
-            queue_limit,
-            now: 0.0,
-        }
+        Self { states: instance.vms().iter().map(state).collect(), instance: instance.clone(), queue_limit, now: 0.0 }
     }
 
     /// The simulated time, in seconds.
@@ -85,13 +80,13 @@ impl Cloud {
     /// Whether a VM is outside any outage.
     #[inline]
     pub fn is_up(&self, vm: usize) -> bool {
-        !self.stations[vm].is_down
+        !self.states[vm].is_down
     }
 
     /// Whether a VM is up and has room in its queue or, where it has no queue, a free core.
     #[inline]
     pub fn is_open(&self, vm: usize) -> bool {
-        let Station { waiting, running, .. } = &self.stations[vm];
+        let VmState { waiting, running, .. } = &self.states[vm];
         self.is_up(vm)
             && (*waiting < self.queue_limit || (*waiting == 0 && running.cores < self.vms()[vm].cores.into()))
     }
@@ -99,19 +94,19 @@ impl Cloud {
     /// Whether no flow runs on a VM or waits for it.
     #[inline]
     pub fn is_idle(&self, vm: usize) -> bool {
-        self.stations[vm].load.flows == 0
+        self.states[vm].load.flows == 0
     }
 
     /// The whole [work](Flow::work) of the flows that run on a VM or wait for it.
     #[inline]
     pub fn load(&self, vm: usize) -> f64 {
-        self.stations[vm].load.work
+        self.states[vm].load.work
     }
 
     /// The paper's C: cores x MIPS + bandwidth, where an unlimited link adds nothing.
     #[inline]
     pub fn capacity(&self, vm: usize) -> f64 {
-        self.stations[vm].capacity
+        self.states[vm].capacity
     }
 
     /// The paper's RT: (work + load) / C / ES, and infinite on a VM that is down.
