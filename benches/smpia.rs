@@ -44,7 +44,7 @@ fn solve(file: &str, solver: &str, seed: u64) -> Solved {
     let registry = App::new().registry();
     let run = registry.open(RunFile::parse(file).unwrap()).unwrap();
     let mut job = run.job(Stop::evaluations(1));
-    job.settings.seed = Seed(seed);
+    job.seed = Seed(seed);
     let solver = Choice::from_node(&Node::parse(solver, &Default::default()).unwrap()).unwrap();
     let solved = run.solve(&solver, job).unwrap().solved;
     assert!(solved.solution.is_feasible(), "{:?}", solved.solution.violations);

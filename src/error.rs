@@ -1,8 +1,8 @@
 //! The one error type: a cause in plain words, and where in the input it lies.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fmt, io};
 
 /// The result of anything that can meet bad input.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -55,16 +55,51 @@ impl Place {
 /// let error = Error::unknown("key", "mip", ["mips", "cores"]).at(&Place::file("cluster.yaml").line(7));
 /// assert_eq!(error.to_string(), "cluster.yaml:7: unknown key `mip`; did you mean `mips`?");
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Error {
+    kind: Box<ErrorKind>,
     place: Place,
-    message: String,
+    message: Box<str>,
+    source: Option<Arc<dyn std::error::Error + Send + Sync>>,
+}
+
+/// What went wrong, for code that reacts to an [`Error`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input is malformed or out of range, or asks for what cannot be done.
+    Invalid,
+    /// The input uses a name that is not known.
+    Unknown {
+        /// What it should have named, such as `key` or `solver`.
+        what: String,
+        /// The name.
+        name: String,
+    },
+    /// A read, a write or another call to the system failed.
+    Io(io::ErrorKind),
 }
 
 impl Error {
     /// An error with no place yet.
     pub fn new(message: impl fmt::Display) -> Self {
-        Self { place: Place::default(), message: message.to_string() }
+        Self::of_kind(ErrorKind::Invalid, message)
+    }
+
+    fn of_kind(kind: ErrorKind, message: impl fmt::Display) -> Self {
+        Self { kind: kind.into(), place: Place::default(), message: message.to_string().into(), source: None }
+    }
+
+    /// Another library's error, which stays as the source.
+    pub fn caused_by(source: impl std::error::Error + Send + Sync + 'static) -> Self {
+        let system = (&source as &dyn std::error::Error).downcast_ref::<io::Error>();
+        let error = Self::of_kind(system.map_or(ErrorKind::Invalid, |system| ErrorKind::Io(system.kind())), &source);
+        Self { source: Some(Arc::new(source)), ..error }
+    }
+
+    /// The system could not do `action`, such as `read the file`, at this path.
+    pub(crate) fn io(path: impl AsRef<Path>, action: &str, source: io::Error) -> Self {
+        Self::caused_by(source).about(format_args!("cannot {action}")).at(&Place::file(path))
     }
 
     /// `name` is no known `kind`. Suggests the nearest known name, or lists the first few.
@@ -87,7 +122,8 @@ impl Error {
                 format!("expected one of: {}{more}", names.join(", "))
             }
         };
-        Self::new(format!("unknown {kind} `{name}`; {hint}"))
+        let unknown = ErrorKind::Unknown { what: kind.to_owned(), name: name.to_owned() };
+        Self::of_kind(unknown, format_args!("unknown {kind} `{name}`; {hint}"))
     }
 
     /// Gives the error a place, unless it has one: the innermost place is the most exact.
@@ -104,8 +140,19 @@ impl Error {
     /// Puts the subject, such as ``task `align` ``, before the cause.
     #[must_use]
     pub fn about(mut self, subject: impl fmt::Display) -> Self {
-        self.message = format!("{subject}: {}", self.message);
+        self.message = format!("{subject}: {}", self.message).into();
         self
+    }
+
+    /// The same error in other words.
+    #[must_use]
+    pub(crate) fn reworded(self, message: String) -> Self {
+        Self { message: message.into(), ..self }
+    }
+
+    /// What went wrong.
+    pub fn kind(&self) -> &ErrorKind {
+        &self.kind
     }
 
     /// Where the error lies.
@@ -133,7 +180,17 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl PartialEq for Error {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.kind, &self.place, &self.message) == (&other.kind, &other.place, &other.message)
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.source.as_deref().map(|source| source as _)
+    }
+}
 
 /// Refuses with `message` unless `holds`.
 pub fn ensure(holds: bool, message: impl fmt::Display) -> Result<()> {

@@ -20,6 +20,7 @@
 //!
 //! `docs/tutorial.md` goes through the first four.
 
+mod app;
 #[cfg(feature = "cli")]
 mod cli;
 pub mod document;
@@ -29,7 +30,7 @@ pub mod error;
 pub mod formats;
 pub mod model;
 mod named;
-pub mod output;
+mod output;
 pub mod prelude;
 pub mod problems;
 pub mod report;
@@ -40,12 +41,13 @@ pub mod search;
 pub mod solvers;
 pub mod stats;
 pub mod study;
-pub mod text;
+mod text;
 mod types;
 
-pub use error::{Error, Place, Result};
-pub use run::App;
+pub use app::App;
+pub use error::{Error, ErrorKind, Place, Result};
 pub use search::testkit;
+use types::list as types;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/tutorial.md")]

@@ -1,22 +1,15 @@
 //! Files are written whole or not at all, and never over an input.
 
 use std::fs::{self, File};
+use std::io::ErrorKind::{IsADirectory, NotFound, PermissionDenied};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::{NamedTempFile, TempPath};
 
-use crate::{Error, Place, Result};
+use crate::{Error, Result};
 
 /// A path that has been found writable.
-///
-/// ```
-/// use metasched::output::Destination;
-///
-/// let folder = tempfile::tempdir()?;
-/// Destination::new(folder.path().join("note.txt"), &[])?.write_all("whole or not at all")?;
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Debug)]
 pub struct Destination {
     named: PathBuf,
@@ -38,22 +31,21 @@ impl Destination {
         let named = path.as_ref().to_owned();
         let destination = Self { target: fs::canonicalize(&named).unwrap_or_else(|_| named.clone()), named };
         let is_target = |input: &PathBuf| fs::canonicalize(input).is_ok_and(|input| input == destination.target);
-        if inputs.iter().any(is_target) {
-            return Err(destination.error("it is an input of this run"));
-        }
-        match fs::metadata(&destination.target) {
-            Ok(found) if found.is_dir() => Err(destination.error("it is a folder")),
-            Ok(found) if found.permissions().readonly() => Err(destination.error("it is read-only")),
-            Ok(found) if !found.is_file() => Ok(destination),
+        let refusal = match fs::metadata(&destination.target) {
+            _ if inputs.iter().any(is_target) => io::Error::other("it is an input of this run"),
+            Ok(found) if found.is_dir() => io::Error::new(IsADirectory, "it is a folder"),
+            Ok(found) if found.permissions().readonly() => io::Error::new(PermissionDenied, "it is read-only"),
+            Ok(found) if !found.is_file() => return Ok(destination),
             _ if destination.named.as_os_str().to_string_lossy().ends_with(std::path::is_separator) => {
-                Err(destination.error("it names a folder"))
+                io::Error::new(IsADirectory, "it names a folder")
             }
             _ => match destination.temporary().map_err(|error| error.kind()) {
-                Err(io::ErrorKind::NotFound) => Err(destination.error("its folder does not exist")),
-                Err(cause) => Err(destination.error(cause)),
-                Ok(_) => Ok(destination),
+                Err(NotFound) => io::Error::new(NotFound, "its folder does not exist"),
+                Err(cause) => cause.into(),
+                Ok(_) => return Ok(destination),
             },
-        }
+        };
+        Err(destination.error(refusal))
     }
 
     /// The path as it was given.
@@ -92,14 +84,14 @@ impl Destination {
         tempfile::Builder::new().prefix(".metasched-").make_in(folder, |path| File::create_new(path))
     }
 
-    fn error(&self, cause: impl std::fmt::Display) -> Error {
-        Place::file(&self.named).error(format_args!("cannot write this file: {cause}"))
+    fn error(&self, cause: io::Error) -> Error {
+        Error::io(&self.named, "write this file", cause)
     }
 }
 
 /// Makes a folder and those above it, unless they exist.
 pub(crate) fn make_folder(path: &Path) -> Result<()> {
-    fs::create_dir_all(path).map_err(|error| Place::file(path).error(format_args!("cannot make this folder: {error}")))
+    fs::create_dir_all(path).map_err(|error| Error::io(path, "make this folder", error))
 }
 
 impl Staged {

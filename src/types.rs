@@ -1,9 +1,8 @@
 //! Lists of types, through which every solver is compiled for every problem.
 
 /// The list of these types, as nested pairs that end in `()`.
-#[doc(hidden)]
-#[macro_export]
 macro_rules! types {
     () => { () };
     ($first:ty $(, $rest:ty)* $(,)?) => { ($first, $crate::types![$($rest),*]) };
 }
+pub(crate) use types as list;

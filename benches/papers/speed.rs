@@ -83,7 +83,7 @@ pub fn scale(registry: &Registry) {
             let (auto, seconds) = timed(|| solve(&run, &Choice::named("auto")));
             let mut cells = vec![problem.to_owned(), tasks.to_string(), (*name).to_owned()];
             for solved in [&best, &auto] {
-                cells.push(solved.solution.objective.map_or_else(String::new, metasched::text::figure));
+                cells.push(solved.solution.objective.map_or_else(String::new, |value| format!("{value:.4}")));
                 cells.push(format!("{:.3}", solved.seconds));
             }
             cells.push(format!("{:.3}", seconds - auto.seconds));

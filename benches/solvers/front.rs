@@ -38,7 +38,8 @@ fn compare(run: &Run<'_>) -> Vec<String> {
     let (nsga2, instance) = (Choice::named("nsga2"), run.input().instance().expect("the run has an instance"));
     let starts = solve(run, &nsga2, Stop::evaluations(1)).front;
     let (theirs, evaluations) = pymoo(instance, &starts);
-    let theirs = theirs.iter().map(|rows| run.check(rows).expect("the peer's rows can be read").solution).collect();
+    let theirs =
+        theirs.iter().map(|rows| run.check(rows).expect("the peer's rows can be read").solved.solution).collect();
     let fronts = [solve(run, &nsga2, after(OWN_SECONDS)).front, theirs, starts];
     let fronts = fronts.map(|front: Vec<Solution>| front.iter().map(point).collect::<Vec<_>>());
     let reference = [0, 1].map(|axis| 1.1 * fronts.iter().flatten().map(|point| point[axis]).fold(0.0, f64::max));

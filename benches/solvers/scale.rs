@@ -50,7 +50,7 @@ pub fn threads(registry: &Registry) {
         let cells = SOLVERS.map(|solver| {
             percent(mean(&runs.each_ref().map(|run| {
                 let mut job = run.job(after(0.25));
-                job.settings.threads = threads;
+                job.threads = threads;
                 gap(&run.solve(&Choice::named(solver), job).expect("the solver runs").solved)
             })))
         });

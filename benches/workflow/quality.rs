@@ -6,7 +6,6 @@ use metasched::model::{Hardware, Instance, Workload};
 use metasched::problems::workflow::Heuristic;
 use metasched::scenario::{Goal, Row, replay};
 use metasched::search::{Rng, Seed};
-use metasched::text::figure;
 
 use crate::common::{data, mean, row, table, verdict};
 use crate::inputs::{
@@ -114,7 +113,7 @@ pub fn logs() {
         found
     };
     let [nasa, ..] = inputs::logs().map(measure);
-    println!("\nTarget, NASA below shortest-first's {}: {}", figure(SHORTEST_FIRST), verdict(nasa < SHORTEST_FIRST));
+    println!("\nTarget, NASA below shortest-first's {SHORTEST_FIRST}: {}", verdict(nasa < SHORTEST_FIRST));
 }
 
 /// The flowtime when jobs are dealt to the VMs in turn as they arrive, and start in that order.

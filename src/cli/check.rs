@@ -28,16 +28,9 @@ pub fn run(Arguments { input, schedule, json }: Arguments, registry: &Registry) 
     if let Some(recorded) = &schedule.recorded {
         file.adopt(recorded)?;
     }
-    input.apply(&mut file);
+    file.overlay(input.overrides());
     let run = registry.open(file)?;
-    let mut checked = run.check(&schedule.rows)?;
-    for (index, rows) in schedule.front.iter().enumerate() {
-        let violations = run.check(rows)?.solution.violations.into_iter();
-        checked
-            .solution
-            .violations
-            .extend(violations.map(|violation| violation.rule.broken(format!("front[{index}]: {violation}"))));
-    }
+    let checked = run.check_with_front(&schedule.rows, &schedule.front)?;
     let solved_with = schedule.recorded.as_ref().and_then(|recorded| recorded.get("problem_parameters"));
     for (key, value) in solved_with.map_or(&[][..], Node::entries) {
         let (key, value) = (key.text().unwrap_or_default(), value.decode::<serde_json::Value>()?);
@@ -53,5 +46,5 @@ pub fn run(Arguments { input, schedule, json }: Arguments, registry: &Registry) 
     } else {
         terminal::print(&summary::checked(&checked, &run))?;
     }
-    Ok(Status::feasible(checked.solution.is_feasible()))
+    Ok(Status::feasible(checked.solved.solution.is_feasible()))
 }

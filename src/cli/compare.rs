@@ -41,7 +41,7 @@ pub fn run(arguments: Arguments, registry: &Registry) -> Result<Status> {
     let plan = Plan::new(registry, StudyFile::read(study)?)?;
     plan.notes().iter().for_each(|note| terminal::warn(format_args!("note: {note}")));
     if let Some(shards) = slurm {
-        let program = std::env::current_exe().map_err(Error::new)?;
+        let program = std::env::current_exe().map_err(Error::caused_by)?;
         let Submitted { array, gathering } =
             Slurm { shards, program, threads, retry_failed, options: sbatch }.submit(&plan, &out)?;
         let (jobs, out) = (count(shards.get(), "job"), out.display());

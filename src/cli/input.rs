@@ -6,7 +6,7 @@ use clap::Args;
 
 use crate::document::Node;
 use crate::formats::Format;
-use crate::run::{Constraints, Limit, RunFile};
+use crate::run::{Constraints, RunFile};
 use crate::scenario::Choice;
 use crate::{Error, Place, Result};
 
@@ -43,14 +43,11 @@ impl InputFlags {
         RunFile::read(&self.file, self.format)
     }
 
-    /// Lets the flags override it.
-    pub fn apply(self, file: &mut RunFile) {
-        if self.hardware.is_some() || self.machines.is_some() {
-            (file.hardware, file.machines) = (self.hardware.as_deref().map(RunFile::path_node), self.machines);
-        }
-        self.problem.into_iter().for_each(|problem| file.choose_problem(problem));
-        let constraints = Constraints { deadline: self.deadline.map(Limit), budget: self.budget.map(Limit) };
-        file.override_goal(self.objective, constraints);
+    /// What the flags put in its place.
+    pub fn overrides(self) -> RunFile {
+        let Self { hardware, machines, problem, objective, deadline, budget, .. } = self;
+        let (hardware, constraints) = (hardware.as_deref().map(RunFile::path_node), Constraints { deadline, budget });
+        RunFile { hardware, machines, problem, objective, constraints, ..RunFile::default() }
     }
 }
 

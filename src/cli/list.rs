@@ -21,8 +21,6 @@ pub fn text(registry: &Registry) -> String {
         lines.extend((!info.metrics.is_empty()).then(|| format!("\nMetrics of {}", info.name)));
         lines.extend(info.metrics.iter().map(metric));
     }
-    lines.extend(registry.policies().next().map(|_| "\nFurther policies of smpia".to_owned()));
-    lines.extend(registry.policies().map(|policy| entry(policy.name, policy.about)));
     let formats: Vec<_> = Format::ALL.iter().map(|format| format.name()).collect();
     lines.push(format!("\nWorkload formats\n  {}\n", formats.join(", ")));
     lines.join("\n")

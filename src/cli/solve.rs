@@ -4,6 +4,7 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use serde_json::json;
 
 use super::input::{self, InputFlags};
 use super::progress::SearchBar;
@@ -12,10 +13,10 @@ use crate::document::Node;
 use crate::formats::read_schedule;
 use crate::model::units::{Count, Seconds};
 use crate::output::{Destination, Staged};
-use crate::run::{Registry, Run, RunResult, StopRules};
+use crate::run::{Registry, Run, RunFile, RunResult};
 use crate::scenario::Choice;
 use crate::schedule::Objective;
-use crate::search::{DEFAULT_SEED, Seed};
+use crate::search::{Seed, Settings, Stop};
 use crate::{Place, Result, report};
 
 #[derive(Args)]
@@ -64,15 +65,13 @@ pub fn run(arguments: Arguments, registry: &Registry) -> Result<Status> {
     let Arguments { input, solver, set, time, evals, target, stall, seed, threads, start, json, out, report } =
         arguments;
     let cancel = terminal::cancel_on_signal()?;
+    let mut rules = Node::of(&json!({"time": time, "evaluations": evals, "target": target.map(|own| own.to_string())}));
+    stall.into_iter().for_each(|stall| rules.set("stall", stall));
     let mut file = input.read()?;
-    input.apply(&mut file);
-    solver.into_iter().for_each(|solver| file.choose_solver(solver));
+    file.overlay(RunFile { solver, seed, stop: Stop::from_node(&rules)?, ..input.overrides() });
     let solver = file.solver.get_or_insert_with(|| Choice::named("auto"));
     set.into_iter().for_each(|(key, value)| solver.parameters.set(&key, value));
-    let solver = solver.clone();
-    let flags = StopRules { time, evaluations: evals, target, stall };
-    let stop = if flags.is_empty() { &file.stop } else { &flags }.to_stop()?;
-    let seed = Seed(seed.or(file.seed).unwrap_or(DEFAULT_SEED));
+    let (solver, stop, seed) = (solver.clone(), file.stop.or_default(), file.seed.map(Seed).unwrap_or_default());
 
     let run = registry.open(file)?;
     let rows = start.as_deref().map(read_schedule).transpose()?.map(|schedule| schedule.rows);
@@ -81,11 +80,9 @@ pub fn run(arguments: Arguments, registry: &Registry) -> Result<Status> {
     let outputs = Outputs::new(out.as_deref(), report.as_deref(), &inputs, is_front)?;
 
     let bar = SearchBar::new(run.accept(&solver, stop)?);
-    let mut job = run.job(stop);
-    (job.settings.seed, job.settings.threads, job.start) = (seed, terminal::threads(threads), rows.as_deref());
-    (job.settings.cancel, job.settings.observer) = (Some(cancel), Some(&bar as _));
-    job.reads_rows = json || out.is_some() || report.is_some();
-    let result = run.solve(&solver, job);
+    let (threads, read_in_full) = (terminal::threads(threads), json || out.is_some() || report.is_some());
+    let job = Settings { seed, threads, read_in_full, cancel: Some(cancel), observer: Some(&bar), ..run.job(stop) };
+    let result = run.solve_from(rows.as_deref(), &solver, job);
     drop(bar);
     let result = result?;
 

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use super::{Status, terminal};
 use crate::model::Sense;
 use crate::output::Destination;
-use crate::report::Study;
-use crate::stats::{ReadOptions, Results};
+use crate::stats::{ReadOptions, Results, Study};
 use crate::study::Saved;
 use crate::{Place, Result};
 

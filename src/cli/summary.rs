@@ -1,6 +1,7 @@
 //! The short summaries that people read.
 
-use crate::run::{Checked, Run, RunResult};
+use crate::run::{Run, RunResult};
+use crate::scenario::Solved;
 use crate::schedule::{Goal, Objective, Solution};
 use crate::search::StoppedBy;
 use crate::text::{count, figure};
@@ -116,7 +117,7 @@ pub fn solved(result: &RunResult, run: &Run<'_>) -> String {
     lines.0
 }
 
-pub fn checked(Checked { goal, solution }: &Checked, run: &Run<'_>) -> String {
+pub fn checked(RunResult { goal, solved: Solved { solution, .. }, .. }: &RunResult, run: &Run<'_>) -> String {
     let mut lines = Lines::default();
     lines.problem(run);
     lines.add("feasible", if solution.is_feasible() { "yes" } else { "no" });

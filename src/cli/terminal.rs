@@ -16,7 +16,7 @@ use crate::{Error, Result};
 pub fn write(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     let written = fill(&mut out).and_then(|()| out.flush());
-    written.map_err(|error| Error::new(format!("cannot write to standard output: {error}")))
+    written.map_err(|error| Error::caused_by(error).about("cannot write to standard output"))
 }
 
 /// Prints text for people.
@@ -52,7 +52,7 @@ pub fn cancel_on_signal() -> Result<Arc<AtomicBool>> {
             std::process::exit(130);
         }
     };
-    ctrlc::set_handler(handler).map_err(Error::new)?;
+    ctrlc::set_handler(handler).map_err(Error::caused_by)?;
     Ok(cancel)
 }
 

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::{Place, Result};
+use crate::{Error, Place, Result};
 
 /// The largest file that is read.
 pub const MAX_FILE_BYTES: u64 = 2_000_000_000;
@@ -13,7 +13,7 @@ pub const MAX_FILE_BYTES: u64 = 2_000_000_000;
 /// Reads UTF-8, or UTF-16 with a byte-order mark. Other bytes are an error that names their line.
 pub fn read_text(path: impl AsRef<Path>) -> Result<String> {
     let origin = Place::file(&path);
-    let bytes = read_bytes(path.as_ref()).map_err(|cause| origin.error(format!("cannot read the file: {cause}")))?;
+    let bytes = read_bytes(path.as_ref()).map_err(|cause| Error::io(&path, "read the file", cause))?;
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     if malformed || text.contains('\0') {
         let sound = text.split(['\0', char::REPLACEMENT_CHARACTER]).next().unwrap_or_default();

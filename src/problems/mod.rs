@@ -9,12 +9,26 @@ mod queues;
 pub mod smpia;
 pub mod workflow;
 
-/// The problems that files can name, in the order that `metasched list` shows.
-pub type BuiltIn = crate::types![
+use crate::scenario::NamedProblem;
+
+/// The types that the built-in problems search.
+pub(crate) type BuiltIn = crate::types![
     batch::Batch,
     workflow::Workflow,
     layered::Layered,
     berger::Berger,
     attribute::Attribute,
-    smpia::Smpia
+    smpia::Binding
 ];
+
+/// The problems that files can name, in the order that `metasched list` shows.
+pub(crate) fn built_in() -> Vec<NamedProblem> {
+    vec![
+        NamedProblem::of::<batch::Batch>(),
+        NamedProblem::of::<workflow::Workflow>(),
+        NamedProblem::of::<layered::Layered>(),
+        NamedProblem::of::<berger::Berger>(),
+        NamedProblem::of::<attribute::Attribute>(),
+        smpia::Smpia::named(),
+    ]
+}

@@ -8,5 +8,7 @@ mod study;
 mod table;
 
 pub use solve::solve_page;
-pub use study::{Report, SolverSettings, Study, StudyRun};
+pub use study::Report;
 pub(crate) use table::plain;
+
+pub use crate::stats::{SolverSettings, Study, StudyRun};

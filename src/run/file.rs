@@ -2,17 +2,18 @@
 
 use std::path::Path;
 
+use super::Constraints;
 use super::result::FORMAT;
-use super::{Constraints, StopRules};
 use crate::document::{Node, Value};
 use crate::formats::{Format, is_run_file};
 use crate::scenario::Choice;
+use crate::search::Stop;
 use crate::{Place, Result};
 
 const KEYS: [&str; 9] =
     ["problem", "hardware", "machines", "workload", "objective", "constraints", "solver", "stop", "seed"];
 
-/// A run file's keys, not yet checked against any problem. Flags and studies override the fields.
+/// A run file's keys, not yet checked against any problem. Flags and studies [override](Self::overlay) them.
 #[derive(Clone, Debug, Default)]
 pub struct RunFile {
     /// The problem; by default the workload decides.
@@ -32,7 +33,7 @@ pub struct RunFile {
     /// The solver; `auto` by default.
     pub solver: Option<Choice>,
     /// The stop rules.
-    pub stop: StopRules,
+    pub stop: Stop,
     /// The seed.
     pub seed: Option<u64>,
     /// The file itself.
@@ -62,30 +63,37 @@ impl RunFile {
     }
 
     pub(crate) fn from_node(mut node: Node) -> Result<Self> {
-        if node.get("tasks").is_some()
-            && node.get("workload").is_none()
-            && KEYS.iter().all(|key| node.get(key).is_none())
-        {
+        if node.get("tasks").is_some() && KEYS.iter().all(|key| node.get(key).is_none()) {
             return Ok(Self { workload: Some(node), ..Self::default() });
         }
         if node.entries().is_empty() {
             return Err(node.place.error("expected a run file: a map with keys such as `hardware` and `workload`"));
         }
         node.check_keys(&KEYS)?;
-        if let (Some(_), Some(machines)) = (node.get("hardware"), node.get("machines")) {
-            return Err(machines.place.error("give `hardware` or `machines`, not both"));
-        }
+        let shared = Self::shared_keys(&node)?;
         let mut take = |key| node.take(key).filter(|value| value.value != Value::Null);
         Ok(Self {
-            problem: take("problem").as_ref().map(Choice::from_node).transpose()?,
             hardware: take("hardware"),
             machines: take("machines").as_ref().map(Node::decode).transpose()?,
             workload: take("workload"),
-            objective: take("objective"),
-            constraints: take("constraints").unwrap_or_default().decode()?,
             solver: take("solver").as_ref().map(Choice::from_node).transpose()?,
-            stop: take("stop").unwrap_or_default().decode()?,
-            seed: take("seed").as_ref().map(Node::decode).transpose()?,
+            ..shared
+        })
+    }
+
+    /// Reads the keys that a study file has in the same form.
+    pub(crate) fn shared_keys(node: &Node) -> Result<Self> {
+        let get = |key| node.get(key).filter(|value| value.value != Value::Null);
+        if let (Some(_), Some(machines)) = (get("hardware"), get("machines")) {
+            return Err(machines.place.error("give `hardware` or `machines`, not both"));
+        }
+        Ok(Self {
+            problem: get("problem").map(Choice::from_node).transpose()?,
+            format: get("format").map(Node::decode).transpose()?,
+            objective: get("objective").cloned(),
+            constraints: get("constraints").map(Node::decode).transpose()?.unwrap_or_default(),
+            stop: get("stop").map(Stop::from_node).transpose()?.unwrap_or_default(),
+            seed: get("seed").map(Node::decode).transpose()?,
             ..Self::default()
         })
     }
@@ -113,25 +121,24 @@ impl RunFile {
         Ok(())
     }
 
-    /// Replaces the objective and each constraint, where one is given.
-    pub fn override_goal(&mut self, objective: Option<Node>, Constraints { deadline, budget }: Constraints) {
-        self.objective = objective.or(self.objective.take());
-        self.constraints.deadline = deadline.or(self.constraints.deadline.take());
-        self.constraints.budget = budget.or(self.constraints.budget.take());
-    }
-
-    /// Chooses the problem. The file's parameters stay if it names the same one and none are given.
-    pub fn choose_problem(&mut self, problem: Choice) {
-        choose(&mut self.problem, problem);
-    }
-
-    /// Chooses the solver, in the same way.
-    pub fn choose_solver(&mut self, solver: Choice) {
-        choose(&mut self.solver, solver);
+    /// Takes all that `other` states, but for its workload. A problem or solver keeps its parameters if `other` names
+    /// the same one and gives none.
+    pub fn overlay(&mut self, other: Self) {
+        if other.hardware.is_some() || other.machines.is_some() {
+            (self.hardware, self.machines) = (other.hardware, other.machines);
+        }
+        choose(&mut self.problem, other.problem);
+        choose(&mut self.solver, other.solver);
+        self.objective = other.objective.or(self.objective.take());
+        self.constraints.deadline = other.constraints.deadline.or(self.constraints.deadline.take());
+        self.constraints.budget = other.constraints.budget.or(self.constraints.budget.take());
+        self.stop = if other.stop == Stop::default() { self.stop } else { other.stop };
+        self.seed = other.seed.or(self.seed);
     }
 }
 
-fn choose(own: &mut Option<Choice>, other: Choice) {
+fn choose(own: &mut Option<Choice>, other: Option<Choice>) {
+    let Some(other) = other else { return };
     if own.as_ref().is_none_or(|own| own.name != other.name || !other.parameters.entries().is_empty()) {
         *own = Some(other);
     }

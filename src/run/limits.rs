@@ -1,136 +1,99 @@
 //! The `stop` and `constraints` of a run or study file.
 
-use std::borrow::Cow;
 use std::time::Duration;
 
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::ser::{SerializeMap, Serializer};
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
-use crate::document::Node;
+use crate::document::{Node, Value};
 use crate::error::ensure;
-use crate::model::units::{Count, Seconds};
+use crate::model::units::{Count, Money, Seconds};
 use crate::scenario::Choice;
 use crate::search::{Stall, Stop};
 
-/// When a search ends: at the first of these to be reached.
-#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct StopRules {
-    /// The time for the whole search.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub time: Option<Seconds>,
-    /// The solutions or moves to be costed.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub evaluations: Option<Count>,
-    /// A feasible objective that is good enough.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub target: Option<f64>,
-    /// How long to go without improving: a number of evaluations, or a time with its unit.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub stall: Option<Node>,
-}
-
-impl StopRules {
-    /// Whether no rule is given.
-    pub fn is_empty(&self) -> bool {
-        self.time.is_none() && self.evaluations.is_none() && self.target.is_none() && self.stall.is_none()
-    }
-
-    /// The rules for a search: one second, if none is given.
-    pub fn to_stop(&self) -> Result<Stop> {
-        if self.is_empty() {
-            return Ok(Stop::after(Duration::from_secs(1)));
-        }
-        ensure(self.target.is_none_or(f64::is_finite), "the target must be a finite number")?;
-        let duration = |Seconds(seconds)| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
-        let stall = |node: &Node| match node.text() {
-            Some(text) if text.ends_with(char::is_alphabetic) => node.decode().map(|time| Stall::Time(duration(time))),
-            _ => node.decode().map(|Count(count)| Stall::Evaluations(count)),
+impl Stop {
+    /// Reads a file's `stop`. A bare `stall` counts evaluations, and one with a unit is a time.
+    pub(crate) fn from_node(node: &Node) -> Result<Self> {
+        node.check_keys(&["time", "evaluations", "target", "stall"])?;
+        let get = |key| node.get(key).filter(|value| value.value != Value::Null);
+        let count = |node: &Node| node.decode().map(|Count(count)| count);
+        let time = |node: &Node| {
+            node.decode().map(|Seconds(seconds)| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
         };
-        Ok(Stop {
-            time: self.time.map(duration),
-            evaluations: self.evaluations.map(|Count(count)| count),
-            target: self.target,
-            stall: self.stall.as_ref().map(stall).transpose()?,
+        let stall = |node: &Node| match node.text() {
+            Some(text) if text.ends_with(char::is_alphabetic) => time(node).map(Stall::Time),
+            _ => count(node).map(Stall::Evaluations),
+        };
+        let target = get("target").map(Node::decode).transpose()?;
+        ensure(target.is_none_or(f64::is_finite), "the target must be a finite number")?;
+        Ok(Self {
+            time: get("time").map(time).transpose()?,
+            evaluations: get("evaluations").map(count).transpose()?,
+            target,
+            stall: get("stall").map(stall).transpose()?,
         })
     }
-}
 
-impl From<Stop> for StopRules {
-    fn from(stop: Stop) -> Self {
-        Self {
-            time: stop.time.map(|time| Seconds(time.as_secs_f64())),
-            evaluations: stop.evaluations.map(Count),
-            target: stop.target,
-            stall: stop.stall.map(|stall| match stall {
-                Stall::Evaluations(count) => Node::of(&count),
-                Stall::Time(time) => Node::of(&format!("{} s", time.as_secs_f64())),
-            }),
-        }
+    /// The rules for a search that a file or flags ask for: one second, if none is given.
+    pub(crate) fn or_default(self) -> Self {
+        if self == Self::default() { Self::after(Duration::from_secs(1)) } else { self }
     }
 }
 
-/// What a feasible schedule must keep to.
-#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
+/// As a file would state them.
+impl Serialize for Stop {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        self.time.map(|time| map.serialize_entry("time", &time.as_secs_f64())).transpose()?;
+        self.evaluations.map(|count| map.serialize_entry("evaluations", &count)).transpose()?;
+        self.target.map(|target| map.serialize_entry("target", &target)).transpose()?;
+        match self.stall {
+            Some(Stall::Evaluations(count)) => map.serialize_entry("stall", &count)?,
+            Some(Stall::Time(time)) => map.serialize_entry("stall", &format!("{} s", time.as_secs_f64()))?,
+            None => {}
+        }
+        map.end()
+    }
+}
+
+/// What a feasible schedule must keep to. Each is an amount, or a multiple of a heuristic's result:
+/// `{times: 2, of: heft}`.
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Constraints {
     /// The longest makespan.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub deadline: Option<Limit>,
+    pub deadline: Option<Node>,
     /// The highest cost.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub budget: Option<Limit>,
+    pub budget: Option<Node>,
 }
 
 impl Constraints {
     /// The heuristics that the limits are relative to.
     pub(super) fn heuristics(&self) -> impl Iterator<Item = Choice> {
-        [&self.deadline, &self.budget].into_iter().flatten().filter_map(|limit| limit.0.get("of")?.decode().ok())
+        [&self.deadline, &self.budget].into_iter().flatten().filter_map(|limit| limit.get("of")?.decode().ok())
     }
-}
 
-/// An amount, or a multiple of a heuristic's result: `{times: 2, of: heft}`.
-#[derive(Clone, Debug, Deserialize, Serialize)]
-#[serde(transparent)]
-pub struct Limit(pub Node);
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Relative {
-    times: f64,
-    of: Choice,
-}
-
-impl Limit {
-    /// The amount. `absolute` reads a plain one, and `measure` gives a heuristic's result.
-    pub(super) fn resolve(
-        &self,
-        absolute: impl FnOnce(&Node) -> Result<f64>,
-        measure: impl FnOnce(&Choice) -> Result<f64>,
-    ) -> Result<f64> {
-        if self.0.entries().is_empty() {
-            return absolute(&self.0);
+    /// The deadline and the budget as amounts. `measure` gives a metric of a heuristic's result.
+    pub(super) fn resolve(&self, measure: impl Fn(&Choice, &str) -> Result<f64>) -> Result<(Option<f64>, Option<f64>)> {
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct Relative {
+            times: f64,
+            of: Choice,
         }
-        let Relative { times, of } = self.0.decode()?;
-        if !(times > 0.0 && times <= 1e30) {
-            return Err(self.0.place_of("times").error("`times` must be above 0"));
-        }
-        Ok(times * measure(&of).map_err(|error| error.at(&self.0.place))?)
-    }
-}
-
-impl JsonSchema for Limit {
-    fn schema_name() -> Cow<'static, str> {
-        "Limit".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({
-            "type": ["number", "string", "object"],
-            "properties": {"times": {"type": "number"}, "of": {"type": ["string", "object"]}},
-            "required": ["times", "of"],
-            "additionalProperties": false,
-        })
+        let amount = |limit: &Node, metric| match metric {
+            "makespan" if limit.entries().is_empty() => limit.decode().map(|Seconds(seconds)| seconds),
+            _ if limit.entries().is_empty() => limit.decode().map(|Money(money)| money),
+            _ => match limit.decode()? {
+                Relative { times, of } if times > 0.0 && times <= 1e30 => {
+                    Ok(times * measure(&of, metric).map_err(|error| error.at(&limit.place))?)
+                }
+                _ => Err(limit.place_of("times").error("`times` must be above 0")),
+            },
+        };
+        let deadline = self.deadline.as_ref().map(|limit| amount(limit, "makespan")).transpose()?;
+        Ok((deadline, self.budget.as_ref().map(|limit| amount(limit, "cost")).transpose()?))
     }
 }

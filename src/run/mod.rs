@@ -17,7 +17,6 @@
 //! # Ok::<(), metasched::Error>(())
 //! ```
 
-mod app;
 mod file;
 mod limits;
 mod open;
@@ -26,9 +25,9 @@ mod result;
 mod runner;
 mod schema;
 
-pub use app::{App, ProblemList, SolverList};
 pub use file::RunFile;
-pub use limits::{Constraints, Limit, StopRules};
-pub use registry::{Registry, SolverInfo};
-pub use result::{Checked, RunResult};
+pub use limits::Constraints;
+pub use registry::Registry;
+pub use result::RunResult;
 pub use runner::Run;
+pub(crate) use schema::closed;

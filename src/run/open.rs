@@ -1,6 +1,5 @@
 //! Reads what a run file points to, and picks its problem.
 
-use std::iter::repeat;
 use std::path::PathBuf;
 
 use super::{Registry, Run, RunFile};
@@ -10,7 +9,7 @@ use crate::formats::{ReadOptions, workload_file};
 use crate::model::{Hardware, MAX_VMS, Times, Workload};
 use crate::scenario::{Choice, Generate, Info, Input};
 use crate::schedule::Objective;
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 impl Registry {
     /// Reads a run's workload and hardware, and works out its constraints.
@@ -24,7 +23,7 @@ impl Registry {
         let mut files = files(&file);
         let declared = file.problem.take().or_else(|| self.implied(file.workload.as_ref()?).map(Choice::named));
         self.expand_generated(&mut file, declared.as_ref())?;
-        let info = declared.as_ref().map(|problem| self.kind(problem)).transpose()?.map(|kind| kind.info());
+        let info = declared.as_ref().map(|problem| self.find(problem)).transpose()?.map(|named| named.info);
         let mut input = read_input(&mut file, info).map_err(|error| self.name_owner(error).at(&file.place))?;
         files.extend(
             info.zip(input.own_workload.as_ref()).into_iter().flat_map(|(info, node)| (info.workload_files)(node)),
@@ -39,10 +38,12 @@ impl Registry {
 
     /// A key that is unknown to this problem may be another's, and is then no misspelling.
     fn name_owner(&self, error: Error) -> Error {
-        let mut keys =
-            self.problems().flat_map(|info| info.task_keys.iter().chain(info.vm_keys).zip(repeat(info.name)));
-        match keys.find(|(key, _)| error.message().contains(&format!("unknown key `{key}`"))) {
-            Some((key, name)) => error.place().error(format!("unknown key `{key}`: it needs `problem: {name}`")),
+        let ErrorKind::Unknown { what, name } = error.kind().clone() else { return error };
+        match self
+            .problems()
+            .find(|info| what == "key" && info.task_keys.iter().chain(info.vm_keys).any(|&key| key == name))
+        {
+            Some(owner) => error.reworded(format!("unknown key `{name}`: it needs `problem: {}`", owner.name)),
             None => error,
         }
     }
@@ -64,10 +65,8 @@ impl Registry {
         let has =
             |problem: &str, name: &str| self.problems().any(|info| info.name == problem && info.has_heuristic(name));
         let needs_workflow = |solver: &Choice| has("workflow", &solver.name) && !has("batch", &solver.name);
-        let is_online = |Choice { name, .. }: &Choice| {
-            let is_offline = has("batch", name) || has("workflow", name);
-            (has("smpia", name) && !is_offline) || self.policies().any(|policy| policy.name == name)
-        };
+        let is_online =
+            |Choice { name, .. }: &Choice| has("smpia", name) && !has("batch", name) && !has("workflow", name);
         if solvers.iter().any(is_online) {
             return Ok("smpia");
         }
@@ -84,7 +83,7 @@ impl Registry {
         request.machines = file.machines.or(request.machines);
         let generated = self.generate(problem.unwrap_or(&Choice::named("batch")), &request);
         let generated = generated.map_err(|error| error.at(&workload.place))?;
-        let mut generated: Node = serde_json::from_value(generated).map_err(Error::new)?;
+        let mut generated: Node = serde_json::from_value(generated).map_err(Error::caused_by)?;
         file.workload = generated.take("workload");
         if file.hardware.is_none() {
             (file.hardware, file.machines) = (generated.take("hardware"), None);

@@ -3,26 +3,29 @@
 use std::io::{self, Write};
 
 use serde::ser::{Serialize, SerializeMap, SerializeSeq, Serializer};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
-use super::StopRules;
 use crate::formats::table::guard;
 use crate::model::Sense;
 use crate::scenario::Solved;
-use crate::schedule::{Goal, Row, Solution, cell};
+use crate::schedule::{Goal, Objective, Row, Schedule, cell};
 use crate::search::Stop;
 
 /// The version of the result's JSON.
 pub(super) const FORMAT: u32 = 1;
+/// The keys that are streamed after a problem's own.
+const LATER_KEYS: [&str; 6] = ["details", "leases", "transfers", "trace", "schedule", "front"];
 
-/// A finished run, with all that is needed to repeat it. It serialises as the result JSON.
+/// A schedule that was found or checked, with all that is needed to repeat that. It serialises as the JSON of
+/// `solve` or of `check`.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct RunResult {
     /// The problem's name.
     pub problem: String,
     /// Its parameters, defaults included.
     pub problem_parameters: Value,
-    /// The solver's name.
+    /// The solver's name; empty for a schedule that was only checked.
     pub solver: String,
     /// The seed.
     pub seed: u64,
@@ -36,15 +39,6 @@ pub struct RunResult {
     pub notes: Vec<String>,
     /// The solution, and how it was reached.
     pub solved: Solved,
-}
-
-/// A schedule that has been scored. It serialises as the JSON of `check`.
-#[derive(Clone, Debug)]
-pub struct Checked {
-    /// What it was scored by.
-    pub goal: Goal,
-    /// Its metrics and violations.
-    pub solution: Solution,
 }
 
 impl RunResult {
@@ -94,63 +88,55 @@ impl Serialize for OwnCells<'_> {
     }
 }
 
-fn goal_json(goal: &Goal) -> Value {
-    json!({"objective": goal.objective, "constraints": {"deadline": goal.deadline, "budget": goal.budget}})
-}
-
-/// The keys that `solve` and `check` have in common.
-fn verdict<M: SerializeMap>(map: &mut M, goal: &Goal, solution: &Solution) -> Result<(), M::Error> {
-    map.serialize_entry("feasible", &solution.is_feasible())?;
-    map.serialize_entry("objective", &solution.objective)?;
-    map.serialize_entry("goal", &goal_json(goal))?;
-    map.serialize_entry("metrics", &solution.metrics)?;
-    map.serialize_entry("violations", &solution.violations)?;
-    if !solution.leases.is_empty() {
-        map.serialize_entry("leases", &solution.leases)?;
-    }
-    solution.details.iter().try_for_each(|(key, value)| map.serialize_entry(key, value))
-}
-
-impl Serialize for Checked {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        verdict(&mut map, &self.goal, &self.solution)?;
-        map.end()
-    }
-}
-
 #[derive(serde::Serialize)]
 struct FrontPoint<'a> {
     metrics: &'a indexmap::IndexMap<String, Option<f64>>,
-    schedule: &'a crate::schedule::Schedule,
+    schedule: &'a Schedule,
 }
 
 impl Serialize for RunResult {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (solved, mut map) = (&self.solved, serializer.serialize_map(None)?);
-        let head = [
-            ("format", json!(FORMAT)),
-            ("version", json!(env!("CARGO_PKG_VERSION"))),
-            ("problem", json!(self.problem)),
-            ("problem_parameters", self.problem_parameters.clone()),
-            ("solver", json!(self.solver)),
-            ("parameters", json!(solved.parameters)),
-            ("seed", json!(self.seed)),
-            ("stop", json!(StopRules::from(self.stop))),
-            ("evaluations", json!(solved.evaluations)),
-            ("seconds", json!(solved.seconds)),
-            ("stopped_by", json!(solved.stopped_by)),
-            ("sense", json!(self.sense)),
-            ("bound", json!(solved.bound)),
-            ("baseline", json!(solved.baseline)),
-            ("impossible", json!(solved.impossible)),
-            ("notes", self.notes.iter().chain(&solved.solution.notes).map(|note| json!(note)).collect()),
-        ];
-        head.iter().try_for_each(|(key, value)| map.serialize_entry(key, value))?;
-        verdict(&mut map, &self.goal, &solved.solution)?;
-        map.serialize_entry("trace", &solved.trace)?;
-        map.serialize_entry("schedule", &solved.solution.schedule)?;
-        if matches!(self.goal.objective, Some(crate::schedule::Objective::Pareto(_))) {
+        let (Self { goal, solved, .. }, solution) = (self, &self.solved.solution);
+        let search = json!({
+            "format": FORMAT,
+            "version": env!("CARGO_PKG_VERSION"),
+            "problem": self.problem,
+            "problem_parameters": self.problem_parameters,
+            "solver": self.solver,
+            "parameters": solved.parameters,
+            "seed": self.seed,
+            "stop": self.stop,
+            "evaluations": solved.evaluations,
+            "seconds": solved.seconds,
+            "stopped_by": solved.stopped_by,
+            "sense": self.sense,
+            "bound": solved.bound,
+            "baseline": solved.baseline,
+            "impossible": solved.impossible,
+            "notes": Vec::from_iter(self.notes.iter().chain(&solution.notes)),
+        });
+        let verdict = json!({
+            "feasible": solution.is_feasible(),
+            "objective": solution.objective,
+            "goal": {"objective": goal.objective, "constraints": {"deadline": goal.deadline, "budget": goal.budget}},
+            "metrics": solution.metrics,
+            "violations": solution.violations,
+        });
+        // A problem's key that is one of ours goes under `details`, so that it hides nothing.
+        let is_ours = |key: &str| search.get(key).or(verdict.get(key)).is_some() || LATER_KEYS.contains(&key);
+        let (nested, own): (Map<_, _>, Map<_, _>) =
+            solution.details.clone().into_iter().partition(|(key, _)| is_ours(key));
+
+        let (mut map, is_solved) = (serializer.serialize_map(None)?, !self.solver.is_empty());
+        let head = [search.as_object().filter(|_| is_solved), verdict.as_object(), Some(&own)];
+        head.into_iter().flatten().flatten().try_for_each(|(key, value)| map.serialize_entry(key, value))?;
+        (!nested.is_empty()).then(|| map.serialize_entry("details", &nested)).transpose()?;
+        (!solution.leases.is_empty()).then(|| map.serialize_entry("leases", &solution.leases)).transpose()?;
+        if is_solved {
+            map.serialize_entry("trace", &solved.trace)?;
+            map.serialize_entry("schedule", &solution.schedule)?;
+        }
+        if is_solved && matches!(goal.objective, Some(Objective::Pareto(_))) {
             let points =
                 solved.front.iter().map(|point| FrontPoint { metrics: &point.metrics, schedule: &point.schedule });
             map.serialize_entry("front", &points.collect::<Vec<_>>())?;

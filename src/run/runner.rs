@@ -4,19 +4,17 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use super::registry::{Kind, Opened};
-use super::{Checked, Constraints, Registry, RunResult};
+use super::{Constraints, Registry, RunResult};
 use crate::model::Sense;
-use crate::model::units::{Money, Seconds};
-use crate::scenario::{Choice, Info, Input, Job};
-use crate::schedule::{Goal, Row};
-use crate::search::{DEFAULT_SEED, Seed, Settings, Stop};
+use crate::scenario::{Choice, Info, Input, NamedProblem, Scenario, Solved};
+use crate::schedule::{Criteria, Goal, Row};
+use crate::search::{Settings, Stop};
 use crate::{Error, Result};
 
 /// A problem with its input read. [`Registry::open`] makes one.
 pub struct Run<'r> {
     registry: &'r Registry,
-    kind: &'r dyn Kind,
+    named: &'r NamedProblem,
     problem: Choice,
     parameters: Value,
     input: Input,
@@ -31,35 +29,26 @@ impl<'r> Run<'r> {
         constraints: &Constraints,
         files: Vec<PathBuf>,
     ) -> Result<Self> {
-        let kind = registry.kind(&problem)?;
-        let parameters = kind.parameters(&problem.parameters).map_err(|error| error.at(&problem.place))?;
-        let mut run = Self { registry, kind, problem, parameters, input, files };
-        let deadline = constraints.deadline.as_ref().map(|limit| {
-            limit.resolve(|node| node.decode().map(|Seconds(seconds)| seconds), |of| run.measure(of, "makespan"))
-        });
-        let budget = constraints
-            .budget
-            .as_ref()
-            .map(|limit| limit.resolve(|node| node.decode().map(|Money(money)| money), |of| run.measure(of, "cost")));
-        (run.input.goal.deadline, run.input.goal.budget) = (deadline.transpose()?, budget.transpose()?);
+        let named = registry.find(&problem)?;
+        let parameters = (named.parameters)(&problem.parameters).map_err(|error| error.at(&problem.place))?;
+        let mut run = Self { registry, named, problem, parameters, input, files };
+        (run.input.goal.deadline, run.input.goal.budget) = constraints.resolve(|of, metric| run.measure(of, metric))?;
         Ok(run)
     }
 
     /// A metric of a heuristic's unconstrained result.
     fn measure(&self, heuristic: &Choice, metric: &str) -> Result<f64> {
         if !self.info().has_heuristic(&heuristic.name) {
-            return Err(heuristic.unknown("heuristic", self.info().heuristics.iter().map(|&(name, _)| name)));
+            return Err(heuristic.unknown("heuristic", self.info().heuristic_names()));
         }
-        let solved = self.load()?.solve(heuristic, &self.job(Stop::evaluations(1)))?;
-        solved
-            .solution
-            .metric(metric)
+        let value = self.solve(heuristic, self.job(Stop::evaluations(1)))?.solved.solution.metric(metric);
+        value
             .ok_or_else(|| Error::new(format!("`{}` gives no {metric}: does every VM have a `price`?", heuristic.name)))
     }
 
     /// What the problem declares.
     pub fn info(&self) -> Info {
-        self.kind.info()
+        self.named.info
     }
 
     /// The problem's parameters, defaults included.
@@ -82,60 +71,79 @@ impl<'r> Run<'r> {
         self.input.workload().map_or(&[], |workload| &workload.notes)
     }
 
-    /// A job on one thread with the default seed and the registered operators.
-    pub fn job<'a>(&self, stop: Stop) -> Job<'a> {
-        let operators = self.registry.operators.clone();
-        Job {
-            settings: Settings { stop, seed: Seed(DEFAULT_SEED), operators, ..Settings::default() },
-            ..Job::default()
-        }
+    /// Settings for one thread, with the default seed and the registered operators. A target counts in the
+    /// objective's own direction, and the solver's parameters set `init`, `guide` and `islands`.
+    pub fn job<'a>(&self, stop: Stop) -> Settings<'a> {
+        Settings { stop, operators: self.registry.operators.clone(), ..Settings::default() }
     }
 
     /// Refuses what [`solve`](Self::solve) would refuse under `stop`, without solving. Gives the objective's direction.
     pub fn accept(&self, solver: &Choice, stop: Stop) -> Result<Sense> {
         let problem = self.load()?;
-        problem.accept(solver, &self.job(stop))?;
-        Ok(problem.sense())
+        problem.accept(solver, &self.registry.catalogue, self.job(stop)).map(|()| sense(&*problem))
     }
 
     /// The objective's direction.
     pub fn sense(&self) -> Result<Sense> {
-        Ok(self.load()?.sense())
+        Ok(sense(&*self.load()?))
     }
 
     /// Solves. Each call starts afresh, so no run gains from the bounds or heuristics of an earlier one.
-    pub fn solve(&self, solver: &Choice, job: Job<'_>) -> Result<RunResult> {
-        let problem = self.load()?;
-        Ok(RunResult {
-            problem: self.problem.name.clone(),
-            problem_parameters: self.parameters.clone(),
-            solver: solver.name.clone(),
-            seed: job.settings.seed.0,
-            stop: job.settings.stop,
-            goal: self.goal(&*problem),
-            sense: problem.sense(),
-            notes: self.notes().to_vec(),
-            solved: problem.solve(solver, &job)?,
-        })
+    pub fn solve(&self, solver: &Choice, settings: Settings<'_>) -> Result<RunResult> {
+        self.solve_from(None, solver, settings)
+    }
+
+    /// The same, from an earlier schedule if there is one.
+    pub fn solve_from(&self, start: Option<&[Row]>, solver: &Choice, settings: Settings<'_>) -> Result<RunResult> {
+        let (problem, seed, stop) = (self.load()?, settings.seed.0, settings.stop);
+        let solved = problem.solve(solver, &self.registry.catalogue, settings, start)?;
+        Ok(RunResult { solver: solver.name.clone(), seed, stop, ..self.result(&*problem, solved) })
     }
 
     /// Scores a schedule from anywhere.
-    pub fn check(&self, rows: &[Row]) -> Result<Checked> {
+    pub fn check(&self, rows: &[Row]) -> Result<RunResult> {
+        self.check_with_front(rows, &[])
+    }
+
+    /// The same, along with the schedules of a front. Their violations count as its own.
+    pub fn check_with_front(&self, rows: &[Row], front: &[Vec<Row>]) -> Result<RunResult> {
         let problem = self.load()?;
-        Ok(Checked { goal: self.goal(&*problem), solution: problem.score(rows)? })
+        let mut solved = Solved::direct(problem.check(rows)?, 0.0);
+        for (index, rows) in front.iter().enumerate() {
+            let point = problem.check(rows)?;
+            let named = point.violations.iter().map(|own| own.rule.broken(format!("front[{index}]: {own}")));
+            solved.solution.violations.extend(named);
+            solved.front.push(point);
+        }
+        Ok(self.result(&*problem, solved))
     }
 
-    fn goal(&self, problem: &dyn Opened) -> Goal {
-        Goal { objective: problem.goal().map(|criteria| criteria.objective().clone()), ..self.input.goal.clone() }
+    fn result(&self, problem: &dyn Scenario, solved: Solved) -> RunResult {
+        let objective = problem.criteria().map(|criteria| criteria.objective().clone());
+        RunResult {
+            problem: self.problem.name.clone(),
+            problem_parameters: self.parameters.clone(),
+            solver: String::new(),
+            seed: 0,
+            stop: Stop::default(),
+            goal: Goal { objective, ..self.input.goal.clone() },
+            sense: sense(problem),
+            notes: self.notes().to_vec(),
+            solved,
+        }
     }
 
-    fn load(&self) -> Result<Box<dyn Opened + 'r>> {
+    pub(crate) fn load(&self) -> Result<Box<dyn Scenario>> {
         let Goal { objective, deadline, budget, place } = &self.input.goal;
-        let problem = self.kind.open(&self.problem.parameters, &self.input);
+        let problem = (self.named.load)(&self.problem.parameters, &self.input);
         let problem = problem.map_err(|error| error.at(&self.problem.place).at(self.input.place()))?;
-        if problem.goal().is_none() && (objective.is_some() || deadline.is_some() || budget.is_some()) {
+        if problem.criteria().is_none() && (objective.is_some() || deadline.is_some() || budget.is_some()) {
             return Err(place.error(format!("problem `{}` takes no objective or constraints", self.problem.name)));
         }
         Ok(problem)
     }
+}
+
+fn sense(problem: &dyn Scenario) -> Sense {
+    problem.criteria().map_or(Sense::Min, Criteria::sense)
 }

@@ -3,10 +3,9 @@
 use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
-use super::{Constraints, Registry, StopRules};
+use super::Registry;
 use crate::formats::{HardwareSpec, WorkloadSpec};
-use crate::model::units::Count;
-use crate::schedule::Objective;
+use crate::model::units::{Count, Seconds};
 use crate::search::{Guide, Init};
 
 impl Registry {
@@ -16,22 +15,32 @@ impl Registry {
         let own_forms = self.problems().filter_map(|info| info.workload_key).chain(["generate"]);
         let own_forms = own_forms.map(|key| json!({"type": "object", "required": [key]}));
         let workloads = [json!({"type": "string"}), generator.subschema_for::<WorkloadSpec>().into()];
+        let objectives = json!({
+            "weights": {"type": "object", "additionalProperties": {"type": "number", "minimum": 0}},
+            "pareto": {"type": "array", "items": {"type": "string"}, "minItems": 2, "maxItems": 3},
+        });
+        let objective =
+            closed(objectives, json!({"type": ["string", "object"], "minProperties": 1, "maxProperties": 1}));
+        let relative = json!({"times": {"type": "number"}, "of": {"type": ["string", "object"]}});
+        let limit =
+            closed(relative, json!({"type": ["number", "string", "object", "null"], "required": ["times", "of"]}));
+        let (time, count) = (generator.subschema_for::<Option<Seconds>>(), generator.subschema_for::<Option<Count>>());
+        let stop = json!({"time": time, "evaluations": count, "target": {"type": ["number", "null"]}, "stall": time});
+        let problems =
+            self.problems.iter().map(|named| (named.info.name.to_owned(), (named.schema)(&mut generator).into()));
+        let problem = choice(problems.collect());
         let properties = json!({
-            "problem": self.problem_schema(&mut generator),
+            "problem": problem,
             "hardware": {"anyOf": [{"type": "string"}, generator.subschema_for::<HardwareSpec>()]},
             "machines": {"type": "integer", "minimum": 1},
             "workload": {"anyOf": workloads.into_iter().chain(own_forms).collect::<Value>()},
-            "objective": generator.subschema_for::<Objective>(),
-            "constraints": generator.subschema_for::<Constraints>(),
+            "objective": objective,
+            "constraints": closed(json!({"deadline": limit, "budget": limit}), json!({})),
             "solver": self.solver_schema(&mut generator),
-            "stop": generator.subschema_for::<StopRules>(),
+            "stop": closed(stop, json!({})),
             "seed": {"type": "integer", "minimum": 0},
         });
-        self.file_schema("A metasched run file", properties, generator)
-    }
-
-    /// The schema of a file with these `properties`, in which tasks and VMs may have any problem's own keys.
-    pub(crate) fn file_schema(&self, title: &str, properties: Value, mut generator: SchemaGenerator) -> Value {
+        // Tasks and VMs may have any problem's own keys.
         let mut definitions = generator.take_definitions(true);
         for info in self.problems() {
             for (owner, keys) in [("TaskSpec", info.task_keys), ("VmSpec", info.vm_keys)] {
@@ -41,27 +50,14 @@ impl Registry {
                 }
             }
         }
-        json!({
-            "$schema": generator.settings().meta_schema,
-            "title": title,
-            "type": "object",
-            "properties": properties,
-            "additionalProperties": false,
-            "$defs": definitions,
-        })
+        let meta_schema = &generator.settings().meta_schema;
+        closed(properties, json!({"$schema": meta_schema, "title": "A metasched run file", "$defs": definitions}))
     }
 
-    /// The schema of a problem's name, or its name with parameters.
-    pub fn problem_schema(&self, generator: &mut SchemaGenerator) -> Value {
-        choice(self.problems.iter().map(|kind| (kind.info().name.to_owned(), kind.schema(generator).into())).collect())
-    }
-
-    /// The same for a solver, heuristic or policy.
-    pub fn solver_schema(&self, generator: &mut SchemaGenerator) -> Value {
-        let heuristics = self.problems().flat_map(|info| info.heuristics).map(|&(name, _)| name);
-        let heuristics = heuristics.chain(self.policies().map(|policy| policy.name));
+    fn solver_schema(&self, generator: &mut SchemaGenerator) -> Value {
+        let heuristics = self.problems().flat_map(|info| info.heuristic_names());
         let mut options: Map<_, _> = heuristics.map(|name| (name.to_owned(), json!(true))).collect();
-        for solver in &self.solvers {
+        for solver in self.solvers() {
             let mut schema: Value = (solver.schema)(generator).into();
             if schema["type"] == "object" {
                 schema["properties"]["init"] = Init::json_schema(generator).into();
@@ -75,10 +71,15 @@ impl Registry {
     }
 }
 
+/// The schema of a map with only these `properties`, which has `more` keywords too.
+pub(crate) fn closed(properties: Value, mut more: Value) -> Value {
+    more["type"] = more.get("type").cloned().unwrap_or_else(|| json!("object"));
+    (more["properties"], more["additionalProperties"]) = (properties, json!(false));
+    more
+}
+
+/// The schema of one of these names, alone or with its parameters.
 fn choice(options: Map<String, Value>) -> Value {
-    let names: Vec<_> = options.keys().collect();
-    json!({"anyOf": [
-        {"enum": names},
-        {"type": "object", "properties": options, "additionalProperties": false, "minProperties": 1, "maxProperties": 1},
-    ]})
+    let names = json!({"enum": Vec::from_iter(options.keys())});
+    json!({"anyOf": [names, closed(options.into(), json!({"minProperties": 1, "maxProperties": 1}))]})
 }

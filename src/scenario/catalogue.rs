@@ -1,6 +1,8 @@
-//! The search solvers compiled for one problem, found by name.
+//! The search solvers, found by name.
 
-use schemars::JsonSchema;
+use std::any::Any;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
@@ -45,24 +47,35 @@ impl<P: Problem, S: NamedSolver> Erased<P> for S {
     }
 }
 
-/// The parameters that every search solver takes.
-#[derive(Clone, Debug)]
-struct Common {
-    init: Init,
-    guide: Guide,
-    islands: Option<usize>,
-    /// All parameters, the solver's own included.
-    recorded: Map<String, Value>,
-}
-
 /// A solver with its parameters set.
 pub struct Configured<P: Problem> {
     solver: Box<dyn Erased<P>>,
-    common: Common,
     choice: Choice,
+    init: Init,
+    guide: Guide,
+    islands: Option<usize>,
+    parameters: Map<String, Value>,
 }
 
 impl<P: Problem> Configured<P> {
+    fn of<S: NamedSolver>(choice: &Choice) -> Result<Self> {
+        let mut own = choice.parameters.clone();
+        let init = own.take("init").map_or(Ok(Init::default()), |node| node.decode())?;
+        let guide = own.take("guide").map_or(Ok(Guide::default()), |node| node.decode())?;
+        let islands = own.take("islands").map_or(Ok(None), |node| node.decode())?;
+        let (init, guide) = if S::BLIND { (Init::Random, Guide::None) } else { (init, guide) };
+        // Checked here, so that a user's solver need not ask for it, and the shared keys are suggested too.
+        if let Some(defaults) = S::defaults() {
+            own.check_keys(
+                &defaults.keys().map(String::as_str).chain(["init", "guide", "islands"]).collect::<Vec<_>>(),
+            )?;
+        }
+        let solver: S = own.decode()?;
+        let mut parameters = fields(&solver).unwrap_or_default();
+        parameters.extend([("init".to_owned(), json!(init)), ("guide".to_owned(), json!(guide))]);
+        Ok(Self { solver: Box::new(solver), choice: choice.clone(), init, guide, islands, parameters })
+    }
+
     /// Refuses parameters that are out of range, or that do not suit the problem.
     pub fn validate(&self, problem: &P, operators: &Operators) -> Result<()> {
         let about = |error: Error| error.about(format_args!("solver `{}`", self.choice.name)).at(&self.choice.place);
@@ -72,73 +85,76 @@ impl<P: Problem> Configured<P> {
     /// Refuses what [`run`](Self::run) would refuse, without searching.
     pub fn accept(&self, problem: &P, settings: Settings<'_>) -> Result<()> {
         self.validate(problem, &settings.operators)?;
-        let search = Search::with(problem, Settings { islands: self.common.islands, ..settings });
+        let search = Search::with(problem, Settings { islands: self.islands, ..settings });
         self.solver.accept(&search).map_err(|error| error.at(&self.choice.place))
     }
 
     /// Searches, from a warm start if there is one.
     pub fn run(&self, problem: &P, settings: Settings<'_>, start: Option<Genome<P>>) -> Result<Outcome<Genome<P>>> {
         self.validate(problem, &settings.operators)?;
-        let Common { init, guide, islands, .. } = self.common;
+        let Self { init, guide, islands, .. } = *self;
         let search = Search::with(problem, Settings { init, guide, islands, ..settings });
         self.solver.run(start.into_iter().fold(search, Search::start)).map_err(|error| error.at(&self.choice.place))
     }
 
     /// Every parameter, defaults included.
     pub fn parameters(&self) -> &Map<String, Value> {
-        &self.common.recorded
+        &self.parameters
     }
 }
 
 type Configure<P> = fn(&Choice) -> Result<Configured<P>>;
 
-/// The search solvers that can run on `P`.
-pub struct Catalogue<P: Problem> {
-    entries: Vec<(&'static str, Configure<P>)>,
+/// A registered search solver.
+#[derive(Debug)]
+pub struct SolverInfo {
+    /// Its name.
+    pub name: &'static str,
+    /// One line about it.
+    pub about: &'static str,
+    /// Its own parameters and their defaults.
+    pub defaults: Map<String, Value>,
+    pub(crate) schema: fn(&mut SchemaGenerator) -> Schema,
+    /// A [`Configure`] for each type of problem.
+    compiled: Vec<Box<dyn Any + Send + Sync>>,
 }
 
-impl<P: Problem> Default for Catalogue<P> {
-    fn default() -> Self {
-        Self { entries: Vec::new() }
-    }
+/// The search solvers, each compiled for each type of problem.
+#[derive(Default)]
+pub struct Catalogue {
+    pub(crate) solvers: Vec<SolverInfo>,
 }
 
-impl<P: Problem> Catalogue<P> {
-    /// Adds a solver, in place of any other of its name.
-    pub fn add<S: NamedSolver>(&mut self) {
-        self.entries.retain(|&(name, _)| name != S::NAME);
-        self.entries.push((S::NAME, |choice| {
-            let (solver, common) = decode::<S>(&choice.parameters).map_err(|error| error.at(&choice.place))?;
-            Ok(Configured { solver: Box::new(solver), common, choice: choice.clone() })
-        }));
-    }
-
-    /// Their names.
-    pub fn names(&self) -> impl Iterator<Item = &'static str> {
-        self.entries.iter().map(|&(name, _)| name)
+impl Catalogue {
+    /// Compiles `S` for `P`. Of two solvers with one name, the first to be added stands.
+    pub(crate) fn add<S: NamedSolver, P: Problem + 'static>(&mut self) {
+        let configure = Box::new(Configured::of::<S> as Configure<P>);
+        match self.solvers.iter_mut().find(|solver| solver.name == S::NAME) {
+            Some(solver) => solver.compiled.push(configure),
+            None => self.solvers.push(SolverInfo {
+                name: S::NAME,
+                about: S::ABOUT,
+                defaults: S::defaults().unwrap_or_default(),
+                schema: S::json_schema,
+                compiled: vec![configure],
+            }),
+        }
     }
 
     /// The chosen solver. An unknown name is refused, with these and the `other` names as suggestions.
-    pub fn configure<'n>(&self, choice: &Choice, other: impl IntoIterator<Item = &'n str>) -> Result<Configured<P>> {
-        match self.entries.iter().find(|&&(name, _)| name == choice.name) {
-            Some((_, configure)) => configure(choice),
-            None => Err(choice.unknown("solver", other.into_iter().chain(self.names().map(|name| name as &str)))),
-        }
+    pub fn configure<P: Problem + 'static>(
+        &self,
+        choice: &Choice,
+        other: impl IntoIterator<Item = &'static str>,
+    ) -> Result<Configured<P>> {
+        let Some(solver) = self.solvers.iter().find(|solver| solver.name == choice.name) else {
+            return Err(
+                choice.unknown("solver", other.into_iter().chain(self.solvers.iter().map(|solver| solver.name)))
+            );
+        };
+        let configure = solver.compiled.iter().find_map(|compiled| compiled.downcast_ref::<Configure<P>>());
+        let lacking =
+            || Error::new(format!("no solver is compiled: call `App::solvers_for::<{}>`", std::any::type_name::<P>()));
+        configure.ok_or_else(lacking)?(choice).map_err(|error| error.at(&choice.place))
     }
-}
-
-fn decode<S: NamedSolver>(parameters: &Node) -> Result<(S, Common)> {
-    let mut own = parameters.clone();
-    let init = own.take("init").map_or(Ok(Init::default()), |node| node.decode())?;
-    let guide = own.take("guide").map_or(Ok(Guide::default()), |node| node.decode())?;
-    let islands = own.take("islands").map_or(Ok(None), |node| node.decode())?;
-    let (init, guide) = if S::BLIND { (Init::Random, Guide::None) } else { (init, guide) };
-    // Checked here, so that a user's solver need not ask for it, and the shared keys are suggested too.
-    if let Some(defaults) = S::defaults() {
-        own.check_keys(&defaults.keys().map(String::as_str).chain(["init", "guide", "islands"]).collect::<Vec<_>>())?;
-    }
-    let solver: S = own.decode()?;
-    let mut recorded = fields(&solver).unwrap_or_default();
-    recorded.extend([("init".to_owned(), json!(init)), ("guide".to_owned(), json!(guide))]);
-    Ok((solver, Common { init, guide, islands, recorded }))
 }

@@ -1,8 +1,5 @@
 //! A name with optional parameters, as in `solver: sa` or `solver: {ga: {population: 200}}`.
 
-use std::borrow::Cow;
-
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::document::{Node, Value};
@@ -16,6 +13,7 @@ use crate::{Error, Place, Result};
 /// let solver = Choice::named("ga").with("population", 200);
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Choice {
     /// The name.
     pub name: String,
@@ -84,15 +82,5 @@ impl Serialize for Choice {
             [] => serializer.serialize_str(&self.name),
             _ => serializer.collect_map([(&self.name, &self.parameters)]),
         }
-    }
-}
-
-impl JsonSchema for Choice {
-    fn schema_name() -> Cow<'static, str> {
-        "Choice".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({"type": ["string", "object"], "minProperties": 1, "maxProperties": 1})
     }
 }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::Error;
 use crate::Result;
 use crate::document::Node;
 use crate::model::{Hardware, Metric, Metrics, Task};
@@ -69,7 +70,15 @@ impl Info {
 
     /// Whether `name` is one of its own methods.
     pub fn has_heuristic(&self, name: &str) -> bool {
-        self.heuristics.iter().any(|&(own, _)| own == name)
+        self.heuristic_names().any(|own| own == name)
+    }
+
+    pub(crate) fn heuristic_names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.heuristics.iter().map(|&(name, _)| name)
+    }
+
+    pub(crate) fn cannot(&self, what: &str) -> Error {
+        Error::new(format!("problem `{}` cannot {what}", self.name))
     }
 }
 

@@ -1,23 +1,14 @@
-//! What a problem is asked to do, and what it answers.
+//! What a problem answers.
 
 use serde::{Deserialize, Serialize};
 
-use crate::schedule::{Row, Solution};
-use crate::search::{Settings, StoppedBy};
-
-/// One run's settings. Here a target counts in the objective's own direction.
-#[derive(Clone, Default)]
-pub struct Job<'a> {
-    /// The stop rules, seed, threads and observer. The solver's parameters set `init`, `guide` and `islands`.
-    pub settings: Settings<'a>,
-    /// A schedule to start from.
-    pub start: Option<&'a [Row]>,
-    /// Whether the schedule's rows will be read. They always can be; a problem may then spend memory to give them sooner.
-    pub reads_rows: bool,
-}
+use crate::schedule::Solution;
+use crate::search::pareto::non_dominated;
+use crate::search::{StoppedBy, TracePoint};
 
 /// A solution and how it was reached. Values are in the objective's own direction.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Solved {
     /// The best solution.
     pub solution: Solution,
@@ -38,27 +29,15 @@ pub struct Solved {
     /// The best of the heuristics that the search started from.
     pub baseline: Option<Baseline>,
     /// How the best objective improved.
-    pub trace: Vec<Sample>,
+    pub trace: Vec<TracePoint>,
 }
 
 /// A heuristic's result.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Baseline {
     /// Its name.
     pub solver: String,
-    /// Its objective.
-    pub objective: f64,
-    /// Whether it kept the constraints.
-    pub feasible: bool,
-}
-
-/// The best solution at one moment of a search.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Sample {
-    /// The evaluations until then.
-    pub evaluations: u64,
-    /// The time until then.
-    pub seconds: f64,
     /// Its objective.
     pub objective: f64,
     /// Whether it kept the constraints.
@@ -80,5 +59,11 @@ impl Solved {
             baseline: None,
             trace: Vec::new(),
         }
+    }
+
+    /// Adds to the front. It keeps the feasible solutions that no other equals or dominates, by their first objective.
+    pub(crate) fn extend_front(&mut self, more: impl IntoIterator<Item = Solution>) {
+        let feasible = self.front.drain(..).chain(more).filter(Solution::is_feasible);
+        self.front = non_dominated(feasible.collect(), |solution| solution.score);
     }
 }

@@ -1,24 +1,25 @@
 //! What the user wants: an objective and constraints.
 
-use std::borrow::Cow;
 use std::fmt;
 
 use indexmap::IndexMap;
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use crate::document::Node;
 use crate::{Place, Result};
 
 /// What is optimised. Every metric keeps its own direction.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Objective {
-    /// One metric.
-    Metric(String),
     /// A weighted sum to minimise, in which maximised metrics count negatively.
     Weights(IndexMap<String, f64>),
     /// The trade-offs between two or three metrics.
     Pareto(Vec<String>),
+    /// One metric.
+    #[serde(untagged)]
+    Metric(String),
 }
 
 /// An objective and constraints.
@@ -77,40 +78,5 @@ impl fmt::Display for Objective {
             }
             Self::Pareto(names) => write!(out, "front of {}", names.join(", ")),
         }
-    }
-}
-
-impl<'de> Deserialize<'de> for Objective {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::from_node(&Node::deserialize(deserializer)?).map_err(|error| serde::de::Error::custom(error.message()))
-    }
-}
-
-impl Serialize for Objective {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Metric(name) => serializer.serialize_str(name),
-            Self::Weights(weights) => serializer.collect_map([("weights", weights)]),
-            Self::Pareto(names) => serializer.collect_map([("pareto", names)]),
-        }
-    }
-}
-
-impl JsonSchema for Objective {
-    fn schema_name() -> Cow<'static, str> {
-        "Objective".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({
-            "type": ["string", "object"],
-            "properties": {
-                "weights": {"type": "object", "additionalProperties": {"type": "number", "minimum": 0}},
-                "pareto": {"type": "array", "items": {"type": "string"}, "minItems": 2, "maxItems": 3},
-            },
-            "additionalProperties": false,
-            "minProperties": 1,
-            "maxProperties": 1,
-        })
     }
 }

@@ -46,6 +46,7 @@ pub(super) struct Meter<'a> {
     pub window: Window,
     pub stopped_by: Option<StoppedBy>,
     pub trace: Vec<TracePoint>,
+    best: Score,
 }
 
 impl<'a> Meter<'a> {
@@ -65,6 +66,7 @@ impl<'a> Meter<'a> {
             window,
             stopped_by,
             trace,
+            best: Score::WORST,
         }
     }
 
@@ -168,15 +170,16 @@ impl<'a> Meter<'a> {
     /// Carries on from where a copy of this meter has got to.
     pub fn resume(&mut self, copy: Meter<'_>) {
         (self.granted, self.credit, self.stride) = (copy.evaluations(), 0, 1);
-        (self.stopped_by, self.trace) = (copy.stopped_by, copy.trace);
+        (self.stopped_by, self.trace, self.best) = (copy.stopped_by, copy.trace, copy.best);
     }
 
     /// Records a score if it is the best so far.
     pub fn record(&mut self, score: Score) {
-        if self.trace.last().is_some_and(|last| last.score <= score) {
+        if self.best <= score && !self.trace.is_empty() {
             return;
         }
-        let point = TracePoint { evaluations: self.evaluations(), seconds: self.rules.clock.seconds(), score };
+        self.best = score;
+        let point = TracePoint::new(self.evaluations(), self.rules.clock.seconds(), score);
         match &mut self.trace[..] {
             [.., before, last] if last.evaluations as f64 <= before.evaluations as f64 * TRACE_SPACING => *last = point,
             _ => self.trace.push(point),
@@ -193,13 +196,12 @@ impl<'a> Meter<'a> {
 
     fn progress(&self, seconds: f64) -> Progress {
         let evaluations = self.evaluations();
-        let best = self.trace.last().map_or(Score::WORST, |last| last.score);
         Progress {
             island: self.island,
             evaluations,
             seconds,
             fraction: self.whole.fraction(evaluations, || seconds),
-            best,
+            best: self.best,
         }
     }
 }

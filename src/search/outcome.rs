@@ -1,9 +1,12 @@
 //! What a search found.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Score, Scored, StoppedBy};
 
 /// The end of a search.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Outcome<G> {
     /// The best solution.
     pub best: G,
@@ -28,13 +31,23 @@ pub struct Outcome<G> {
     pub trace: Vec<TracePoint>,
 }
 
-/// A new best score.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// The best solution at one moment of a search.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct TracePoint {
     /// The evaluations until then.
     pub evaluations: u64,
     /// The time until then.
     pub seconds: f64,
-    /// The score.
-    pub score: Score,
+    /// Its first objective: as minimised in an [`Outcome`], and in its own direction in a result.
+    pub objective: f64,
+    /// Whether it kept the constraints.
+    pub feasible: bool,
+}
+
+impl TracePoint {
+    /// The moment at which `score` was reached.
+    pub fn new(evaluations: u64, seconds: f64, score: Score) -> Self {
+        Self { evaluations, seconds, objective: score.value(), feasible: score.is_feasible() }
+    }
 }

@@ -5,12 +5,18 @@ use std::convert::Infallible;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng as _, SeedableRng, TryRng};
 
-/// The seed of a file that states none.
+/// The seed of a file or a search that states none.
 pub const DEFAULT_SEED: u64 = 1;
 
 /// What makes a run repeatable.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Seed(pub u64);
+
+impl Default for Seed {
+    fn default() -> Self {
+        Self(DEFAULT_SEED)
+    }
+}
 
 impl Seed {
     /// The seed of an independent stream. Streams belong to work items, never to threads.

@@ -37,6 +37,8 @@ pub struct Settings<'a> {
     pub cancel: Option<Arc<AtomicBool>>,
     /// Operators that solvers can look up by name.
     pub operators: Operators,
+    /// Whether the answer will be read in full. It always can be; a problem may then spend memory to give it sooner.
+    pub read_in_full: bool,
 }
 
 /// A search, ready to run.

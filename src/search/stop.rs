@@ -26,6 +26,7 @@ pub struct Stop {
 
 /// A stretch without improvement.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Stall {
     /// In evaluations.
     Evaluations(u64),
@@ -53,6 +54,7 @@ impl Stop {
 /// Why a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum StoppedBy {
     /// The clock.
     Time,

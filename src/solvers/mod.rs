@@ -31,7 +31,7 @@ pub use swarm::ParticleSwarm;
 pub use tabu::Tabu;
 
 /// The solvers that files can name, in the order that `metasched list` shows.
-pub type BuiltIn = crate::types![
+pub(crate) type BuiltIn = crate::types![
     Auto,
     Genetic,
     AntColony,

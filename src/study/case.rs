@@ -11,7 +11,7 @@ use super::{Method, StudyFile, command};
 use crate::document::Node;
 use crate::error::ensure;
 use crate::model::{Metric, Sense};
-use crate::run::{Registry, Run, StopRules};
+use crate::run::{Registry, Run};
 use crate::scenario::{Choice, Info};
 use crate::schedule::{Goal, Objective};
 use crate::search::{Stall, Stop};
@@ -106,7 +106,7 @@ fn accept(run: &Run<'_>, method: &Method, stop: Stop) -> Result<()> {
 
 fn read<'r>(registry: &'r Registry, study: &StudyFile, source: &Source) -> Result<(Run<'r>, Stop, Fingerprint)> {
     let file = source.run_file(study)?;
-    let stop = file.stop.to_stop().and_then(ensure_finite).map_err(|error| error.at(study.place_of("stop")))?;
+    let stop = ensure_finite(file.stop.or_default()).map_err(|error| error.at(study.place_of("stop")))?;
     // A path counts by its file's contents, and by the ending that picks the file's format.
     let stated = |node: &Option<Node>| match node.as_ref().and_then(Node::text) {
         Some(path) => Fingerprint::of(&std::path::Path::new(path).extension().map(|own| own.to_string_lossy())),
@@ -119,7 +119,7 @@ fn read<'r>(registry: &'r Registry, study: &StudyFile, source: &Source) -> Resul
     let files = run.files().iter().filter(|path| Some(path.as_path()) != study.path());
     let contents = files.map(|path| Fingerprint::of_file(path)).collect::<Result<Vec<_>>>()?;
     let Goal { objective, deadline, budget, .. } = &run.input().goal;
-    let settings = (run.info().name, run.parameters(), objective, deadline, budget, StopRules::from(stop));
+    let settings = (run.info().name, run.parameters(), objective, deadline, budget, stop);
     let fingerprint = Fingerprint::of(&(input, contents, settings));
     Ok((run, stop, fingerprint))
 }

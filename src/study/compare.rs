@@ -11,6 +11,7 @@ use crate::Result;
 
 /// What one call of [`Plan::compare`] did. The counts cover its shard, if it had one.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Compared {
     /// The runs that it made.
     pub ran: usize,

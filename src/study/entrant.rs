@@ -10,6 +10,7 @@ use crate::{Place, Result};
 
 /// A solver under the label that results give it.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Entrant {
     /// Its name in results. Its runs' seeds depend on it.
     pub label: String,
@@ -19,6 +20,7 @@ pub struct Entrant {
 
 /// What stands behind a label.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Method {
     /// A registered solver, or one of the problem's own methods.
     Named(Choice),

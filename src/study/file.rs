@@ -4,10 +4,8 @@ use std::path::Path;
 
 use super::Entrant;
 use crate::document::{Node, Value, read_text};
-use crate::formats::Format;
 use crate::model::units::Count;
-use crate::run::{Constraints, StopRules};
-use crate::scenario::Choice;
+use crate::run::RunFile;
 use crate::search::DEFAULT_SEED;
 use crate::{Error, Place, Result};
 
@@ -30,33 +28,25 @@ const KEYS: [&str; 14] = [
     "tune",
 ];
 
-/// A study file's keys, not yet checked against any instance. Those that a run file has too override it.
+/// A study file's keys, not yet checked against any instance.
 #[derive(Clone, Debug)]
 pub struct StudyFile {
     /// The report's heading.
     pub title: String,
     /// Paths, globs, or run files written in place with a `name`.
     pub instances: Vec<Node>,
-    /// The format of the workload files, where they alone do not tell.
-    pub format: Option<Format>,
     /// Platforms, as paths or maps. Each is crossed with each instance.
     pub hardware: Vec<Node>,
     /// Numbers of alike VMs, in place of `hardware`.
     pub machines: Vec<usize>,
-    /// The problem.
-    pub problem: Option<Choice>,
-    /// The objective.
-    pub objective: Option<Node>,
-    /// The deadline and the budget.
-    pub constraints: Constraints,
+    /// The format, problem, objective, constraints and stop rules, which override those of each instance.
+    pub shared: RunFile,
     /// The solvers.
     pub solvers: Vec<Entrant>,
     /// The label of the solver that each of the others is compared with.
     pub control: Option<String>,
     /// The runs of each solver on each instance.
     pub runs: usize,
-    /// The stop rules of each run.
-    pub stop: StopRules,
     /// The seed from which each run's own is derived.
     pub seed: u64,
     /// The candidates for tuning, by solver.
@@ -96,9 +86,7 @@ impl StudyFile {
         }
         tree.check_keys(&KEYS)?;
         let get = |key| tree.get(key).filter(|node| node.value != Value::Null);
-        if let (Some(_), Some(machines)) = (get("hardware"), get("machines")) {
-            return Err(machines.place.error("give `hardware` or `machines`, not both"));
-        }
+        let shared = RunFile::shared_keys(&tree)?;
         let several = |key| get(key).map_or(Ok(&[][..]), |node| one_or_more(key, node));
         let whole = |key| get(key).cloned().unwrap_or_default();
         let stem = origin.file.as_deref().and_then(|path| path.file_stem());
@@ -107,17 +95,13 @@ impl StudyFile {
         Ok(Self {
             title: get("title").map_or_else(untitled, Node::decode)?,
             instances: several("instances")?.to_vec(),
-            format: get("format").map(Node::decode).transpose()?,
             hardware: several("hardware")?.to_vec(),
             machines: several("machines")?.iter().map(Node::decode).collect::<Result<_>>()?,
-            problem: get("problem").map(Choice::from_node).transpose()?,
-            objective: get("objective").cloned(),
-            constraints: whole("constraints").decode()?,
             solvers: Entrant::all(&whole("solvers"))?,
             control: get("control").map(Node::decode).transpose()?,
             runs: runs.map_or(DEFAULT_RUNS, |Count(runs)| usize::try_from(runs).unwrap_or(usize::MAX)),
-            stop: whole("stop").decode()?,
-            seed: get("seed").map_or(Ok(DEFAULT_SEED), Node::decode)?,
+            seed: shared.seed.unwrap_or(DEFAULT_SEED),
+            shared,
             tune: whole("tune"),
             source,
             tree,

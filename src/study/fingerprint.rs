@@ -9,7 +9,8 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use sha2::{Digest, Sha256};
 
-use crate::{Error, Place, Result};
+use crate::run::Registry;
+use crate::{Error, Result};
 
 /// The first 128 bits of a SHA-256 digest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -37,16 +38,20 @@ impl Fingerprint {
             }
             Ok(Self::finish(hasher))
         };
-        read().map_err(|error| Place::file(path).error(format_args!("cannot read the file: {error}")))
+        read().map_err(|error| Error::io(path, "read the file", error))
     }
 
-    /// Of the running executable, which holds every registered problem and solver.
-    pub fn of_program() -> Result<Self> {
+    /// Of the code of every registered problem and solver: what the registry states, or else the running executable.
+    pub fn of_program(registry: &Registry) -> Result<Self> {
         static PROGRAM: OnceLock<Result<Fingerprint>> = OnceLock::new();
         // On Linux this is the image that runs, even if a build has since replaced its file.
         let running = || Self::of_file(Path::new("/proc/self/exe"));
-        let installed = |_| Self::of_file(&std::env::current_exe().map_err(Error::new)?);
-        PROGRAM.get_or_init(|| running().or_else(installed)).clone()
+        let installed = |_| Self::of_file(&std::env::current_exe().map_err(Error::caused_by)?);
+        let executable = || PROGRAM.get_or_init(|| running().or_else(installed)).clone();
+        registry
+            .fingerprint
+            .as_ref()
+            .map_or_else(executable, |stated| Ok(Self::of(&(env!("CARGO_PKG_VERSION"), stated))))
     }
 
     fn finish(hasher: Sha256) -> Self {

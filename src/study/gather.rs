@@ -11,12 +11,12 @@ use super::plan::Trial;
 use super::record::Record;
 use super::{Plan, tables};
 use crate::model::Sense;
-use crate::report::{Study, StudyRun};
-use crate::stats::{Analysis, Observation};
+use crate::stats::{Analysis, Observation, Study, StudyRun};
 use crate::{Error, Result};
 
 /// A finished study.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Findings {
     /// Its runs and settings.
     pub study: Study,
@@ -81,7 +81,7 @@ impl Plan<'_> {
         let (analysed, tabulated) = rayon::join(analyse, tabulate);
         let ((report, findings), (digest, results)) = (analysed?, tabulated?);
 
-        let statistics = serde_json::to_string(&findings.analysis).map_err(Error::new)? + "\n";
+        let statistics = serde_json::to_string(&findings.analysis).map_err(Error::caused_by)? + "\n";
         let mut files = vec![(folder::RESULTS, results), (folder::STATISTICS, statistics.into())];
         files.push((folder::REPORT, report.html.into()));
         if runs.iter().any(|run| run.record.failure.is_some()) {

@@ -46,7 +46,7 @@ impl<'r> Plan<'r> {
         check(&study)?;
         let sources = Source::all(&study, MAX_RUNS)?;
         let read = || sources.into_par_iter().map(|source| Case::new(registry, &study, source)).collect::<Vec<_>>();
-        let (cases, program) = rayon::join(read, Fingerprint::of_program);
+        let (cases, program) = rayon::join(read, || Fingerprint::of_program(registry));
         let (cases, program) = (cases.into_iter().collect::<Result<Vec<_>>>()?, program?);
 
         let files = cases.iter().flat_map(|case| case.files.iter().cloned());

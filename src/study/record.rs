@@ -10,10 +10,10 @@ use serde_json::{Map, Value};
 use super::fingerprint::Fingerprint;
 use crate::Result;
 use crate::model::Metric;
-use crate::report::StudyRun;
-use crate::scenario::{Sample, Solved};
+use crate::scenario::Solved;
 use crate::schedule::Solution;
-use crate::stats::Observation;
+use crate::search::TracePoint;
+use crate::stats::{Observation, StudyRun};
 
 /// A run's outcome without its schedule: a line of a journal. Later releases may add keys, but not change these.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -79,7 +79,7 @@ impl Record {
 
     /// The run as a report takes it.
     pub fn with_outcome(&self, outcome: Observation) -> StudyRun {
-        let sample = |&(evaluations, microseconds, objective): &(u64, u64, Option<f64>)| Sample {
+        let sample = |&(evaluations, microseconds, objective): &(u64, u64, Option<f64>)| TracePoint {
             evaluations,
             seconds: microseconds as f64 / 1e6,
             objective: objective.unwrap_or(f64::NAN),
@@ -91,18 +91,18 @@ impl Record {
 }
 
 /// Leaves out the samples that a report's curves could not show: those soon followed by a better one.
-fn thin(trace: &[Sample]) -> Vec<(u64, u64, Option<f64>)> {
+fn thin(trace: &[TracePoint]) -> Vec<(u64, u64, Option<f64>)> {
     const SPACING: f64 = 1.2;
-    let mut kept: Vec<&Sample> = Vec::new();
+    let mut kept: Vec<&TracePoint> = Vec::new();
     for (index, sample) in trace.iter().enumerate().rev() {
-        let is_apart = |later: &&Sample| {
+        let is_apart = |later: &&TracePoint| {
             SPACING * (sample.evaluations as f64) < later.evaluations as f64 || SPACING * sample.seconds < later.seconds
         };
         if index == 0 || kept.last().is_none_or(is_apart) {
             kept.push(sample);
         }
     }
-    let point = |sample: &Sample| {
+    let point = |sample: &TracePoint| {
         let objective = Some(sample.objective).filter(|objective| sample.feasible && objective.is_finite());
         (sample.evaluations, (sample.seconds * 1e6) as u64, objective)
     };

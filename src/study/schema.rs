@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::formats::Format;
-use crate::run::Registry;
+use crate::run::{Registry, closed};
 
 impl Registry {
     /// The schema of a study file, with every registered problem, solver and parameter.
@@ -13,21 +13,13 @@ impl Registry {
         let several = |one: &Value| json!({"anyOf": [one, {"type": "array", "items": one, "minItems": 1}]});
         let text = json!({"type": "string"});
 
-        let mut inline =
-            json!({"type": "object", "properties": run, "required": ["name"], "additionalProperties": false});
+        let mut inline = closed(run.clone(), json!({"required": ["name"]}));
         inline["properties"]["name"] = json!({"type": ["string", "number"]});
         let mut platform = schema["$defs"]["HardwareSpec"].clone();
         platform["properties"]["name"] = inline["properties"]["name"].clone();
-        let command = json!({
-            "type": "object",
-            "properties": {
-                "command": {"type": "array", "items": {"type": ["string", "number", "boolean"]}, "minItems": 1},
-                "timeout": {"type": ["number", "string"]},
-                "files": several(&text),
-            },
-            "required": ["command"],
-            "additionalProperties": false,
-        });
+        let words = json!({"type": "array", "items": {"type": ["string", "number", "boolean"]}, "minItems": 1});
+        let command = json!({"command": words, "timeout": {"type": ["number", "string"]}, "files": several(&text)});
+        let command = closed(command, json!({"required": ["command"]}));
         schema["$defs"]["Instance"] = json!({"anyOf": [text, inline]});
         schema["$defs"]["Platform"] = json!({"anyOf": [text, platform]});
         schema["$defs"]["Entrant"] = json!({"anyOf": [run["solver"], command]});

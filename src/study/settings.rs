@@ -11,9 +11,9 @@ use super::fronts::Frame;
 use super::gather::Finished;
 use super::{Entrant, Method, Plan};
 use crate::Result;
-use crate::report::{SolverSettings, Study, plain};
-use crate::run::StopRules;
+use crate::report::plain;
 use crate::schedule::Objective;
+use crate::stats::{SolverSettings, Study};
 use crate::text::figure;
 
 impl Plan<'_> {
@@ -52,7 +52,8 @@ impl Plan<'_> {
 
     /// A setting stands once if all instances share it, and otherwise with each instance.
     fn settings(&self, frames: &[Frame]) -> Result<Vec<(String, String)>> {
-        let program = format!("metasched {}, SHA-256 {}…", env!("CARGO_PKG_VERSION"), Fingerprint::of_program()?);
+        let program =
+            format!("metasched {}, SHA-256 {}…", env!("CARGO_PKG_VERSION"), Fingerprint::of_program(self.registry)?);
         let own = [("Program", program), ("Seed", self.study.seed.to_string()), ("Runs", self.study.runs.to_string())];
         let mut settings: Vec<(String, String)> = own.map(|(name, value)| (name.to_owned(), value)).into();
         let by_case: Vec<_> = self.cases.iter().zip(frames).map(|(case, frame)| facts(case, frame)).collect();
@@ -87,7 +88,7 @@ fn facts(case: &Case<'_>, frame: &Frame) -> [Fact; FACTS] {
         ("Objective", Some(case.objective.to_string())),
         ("Deadline", case.goal.deadline.map(|seconds| format!("{} s", figure(seconds)))),
         ("Budget", case.goal.budget.map(figure)),
-        ("Stop", Some(plain(&json!(StopRules::from(case.stop))))),
+        ("Stop", Some(plain(&json!(case.stop)))),
         ("Reference point", filled(corners.collect::<Vec<_>>().join(", "))),
         ("Input", filled(case.notes.join("; "))),
     ]

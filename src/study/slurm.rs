@@ -27,6 +27,7 @@ pub struct Slurm {
 
 /// The ids of the jobs.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Submitted {
     /// The array's.
     pub array: String,
@@ -49,7 +50,7 @@ impl Slurm {
         plan.trials()?;
         let study = plan.study.path().ok_or_else(|| Error::new("only a study that is in a file can be submitted"))?;
         let [program, study, out] =
-            [&*self.program, study, out.as_ref()].map(|path| absolute(path).map_err(Error::new));
+            [&*self.program, study, out.as_ref()].map(|path| absolute(path).map_err(Error::caused_by));
         let (program, study, out) = (program?, study?, out?);
         let folder = Folder::claim(&out, plan.inputs())?;
         let [program, study, quoted_out] = [&program, &study, &out].map(|path| quote(path));
@@ -85,7 +86,7 @@ impl Slurm {
         sbatch.args(self.threads.map(|threads| format!("--cpus-per-task={threads}")));
         sbatch.args(&self.options).args(["--parsable", essential]).arg(script);
         let ended = sbatch.env_remove("SBATCH_ARRAY_INX").stdin(Stdio::null()).output();
-        let ended = ended.map_err(|error| Error::new(format!("cannot run `sbatch`: {error}")))?;
+        let ended = ended.map_err(|error| Error::caused_by(error).about("cannot run `sbatch`"))?;
         let answer = String::from_utf8_lossy(&ended.stdout);
         let id = answer.lines().last().and_then(|line| line.split(';').next()).unwrap_or("").trim();
         let refusal =

@@ -19,19 +19,16 @@ pub(super) struct Source {
     /// The name without folders. Seeds depend on it, so that moving files or adding others changes none.
     pub short_name: String,
     instance: Named<Instance>,
-    platform: Option<Platform>,
+    platform: Platform,
 }
+
+/// A run file's `hardware` and `machines`.
+type Platform = (Option<Node>, Option<usize>);
 
 #[derive(Clone)]
 enum Instance {
     File(PathBuf),
     Inline(Node),
-}
-
-#[derive(Clone)]
-enum Platform {
-    Hardware(Node),
-    Machines(usize),
 }
 
 /// Something called by the last few parts of a path.
@@ -58,7 +55,7 @@ impl Source {
                 name: name(instance.name(), on.map(Named::name)),
                 short_name: name(instance.ending(1), on.map(|on| on.ending(1))),
                 instance: instance.clone(),
-                platform: platform.map(|platform| platform.item.clone()),
+                platform: platform.map(|platform| platform.item.clone()).unwrap_or_default(),
             }
         };
         Ok(instances.iter().flat_map(|instance| choices.iter().map(|&platform| source(instance, platform))).collect())
@@ -72,21 +69,12 @@ impl Source {
     /// Reads its run file, and lets the study override that.
     pub fn run_file(&self, study: &StudyFile) -> Result<RunFile> {
         let mut file = match &self.instance.item {
-            Instance::File(path) => RunFile::read(path, study.format)?,
+            Instance::File(path) => RunFile::read(path, study.shared.format)?,
             Instance::Inline(node) => {
-                RunFile { format: study.format, place: node.place.clone(), ..RunFile::from_node(node.clone())? }
+                RunFile { format: study.shared.format, place: node.place.clone(), ..RunFile::from_node(node.clone())? }
             }
         };
-        match self.platform.clone() {
-            Some(Platform::Hardware(node)) => (file.hardware, file.machines) = (Some(node), None),
-            Some(Platform::Machines(count)) => (file.hardware, file.machines) = (None, Some(count)),
-            None => {}
-        }
-        study.problem.iter().for_each(|problem| file.choose_problem(problem.clone()));
-        file.override_goal(study.objective.clone(), study.constraints.clone());
-        if !study.stop.is_empty() {
-            file.stop = study.stop.clone();
-        }
+        file.overlay(RunFile { hardware: self.platform.0.clone(), machines: self.platform.1, ..study.shared.clone() });
         Ok(file)
     }
 }
@@ -153,17 +141,17 @@ fn instances(study: &StudyFile) -> Result<Vec<Named<Instance>>> {
 fn platforms(study: &StudyFile) -> Result<Vec<Named<Platform>>> {
     let mut all = Vec::new();
     for &count in &study.machines {
-        all.push(Named::new([format!("{count} machines")], Platform::Machines(count), study.place_of("machines"))?);
+        all.push(Named::new([format!("{count} machines")], (None, Some(count)), study.place_of("machines"))?);
     }
     for (index, node) in study.hardware.iter().enumerate() {
         if let Some(pattern) = node.text() {
             for path in matches(node, pattern)? {
-                all.push(Named::by_path(&path, Platform::Hardware(RunFile::path_node(&path)), &node.place)?);
+                all.push(Named::by_path(&path, (Some(RunFile::path_node(&path)), None), &node.place)?);
             }
         } else {
             let (name, inline) = take_name(node)?;
             let name = name.unwrap_or_else(|| format!("platform {}", index + 1));
-            all.push(Named::new([name], Platform::Hardware(inline), &node.place)?);
+            all.push(Named::new([name], (Some(inline), None), &node.place)?);
         }
     }
     Ok(all)

@@ -20,8 +20,8 @@ fn table<'h>(
 ) -> Result<Vec<u8>> {
     let mut rows = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
     let headings: Vec<_> = headings.into_iter().map(guard).collect();
-    rows.serialize(headings).and_then(|()| fill(&mut rows)).map_err(Error::new)?;
-    rows.into_inner().map_err(Error::new)
+    rows.serialize(headings).and_then(|()| fill(&mut rows)).map_err(Error::caused_by)?;
+    rows.into_inner().map_err(Error::caused_by)
 }
 
 /// The cells under [`RUN`].

@@ -11,7 +11,7 @@ use super::plan::Trial;
 use super::record::Record;
 use super::{Method, Plan, Shard};
 use crate::run::Run;
-use crate::search::Seed;
+use crate::search::{Seed, Settings};
 use crate::{Error, Result};
 
 /// As much as a main thread has, so that a solver that works in `solve` works here.
@@ -34,6 +34,7 @@ pub struct Options<'a> {
 
 /// A step in a study's progress.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Event {
     /// Another process is at work in the folder, or has this machine's cores, and this one waits for it.
     Waiting,
@@ -109,7 +110,7 @@ impl<'r> Plan<'r> {
                 |_| thread::Builder::new().stack_size(STACK).spawn_scoped(scope, || work().inspect_err(stopping));
             let threads: Vec<_> = (0..workers).map(spawn).collect();
             let join = |thread: ScopedJoinHandle<'_, _>| thread.join().unwrap_or_else(|panic| resume_unwind(panic));
-            threads.into_iter().map(|thread| thread.map_err(Error::new).and_then(join)).collect()
+            threads.into_iter().map(|thread| thread.map_err(Error::caused_by).and_then(join)).collect()
         });
         let mut made: Vec<(usize, Record)> = made?.into_iter().flatten().collect();
         made.sort_by_cached_key(|&(position, _)| position);
@@ -122,8 +123,8 @@ impl<'r> Plan<'r> {
         let mut record = Record::catching(|| match &trial.entrant.method {
             Method::Command(command) => command.run(run, case, trial.seed, &options.cancel),
             Method::Named(choice) => {
-                let mut job = run.job(case.stop);
-                (job.settings.seed, job.settings.cancel) = (Seed(trial.seed), Some(options.cancel.clone()));
+                let job =
+                    Settings { seed: Seed(trial.seed), cancel: Some(options.cancel.clone()), ..run.job(case.stop) };
                 let result = run.solve(choice, job).map_err(|error| error.message().to_owned());
                 Ok(result.map(|result| Record::of(result.solved, &case.front_metrics())))
             }

@@ -59,7 +59,7 @@ pub fn assert_every_solver_passes_check(file: &Value) {
     let heuristics = run.info().heuristics.iter().map(|&(name, _)| name);
     for name in registry.solvers().iter().map(|solver| solver.name).chain(heuristics) {
         let solved = solve(&run, name, 300).solved.solution;
-        let checked = run.check(&solved.schedule.rows()).unwrap().solution;
+        let checked = run.check(&solved.schedule.rows()).unwrap().solved.solution;
         assert_eq!(checked.violations, solved.violations, "{name}");
         assert_eq!(checked.metrics.len(), solved.metrics.len());
         for (metric, value) in &solved.metrics {

@@ -2,7 +2,7 @@
 
 use metasched::model::Sense;
 use metasched::report::{Report, SolverSettings, Study, StudyRun};
-use metasched::scenario::Sample;
+use metasched::search::{Score, TracePoint};
 use metasched::stats::Observation;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -56,12 +56,7 @@ pub fn study(instances: &[impl AsRef<str>], solvers: &[impl AsRef<str>], repeats
 fn add_search(run: &mut StudyRun, bound: f64, gap: f64, seconds: f64) {
     let progress = |step: i32| {
         let share = 0.5_f64.powi(step);
-        Sample {
-            evaluations: (1e6 * share) as u64,
-            seconds: seconds * share,
-            feasible: true,
-            objective: bound * (1.0 + gap / share.powf(0.3)),
-        }
+        TracePoint::new((1e6 * share) as u64, seconds * share, Score::new(bound * (1.0 + gap / share.powf(0.3))))
     };
     run.trace = (0..16).rev().map(progress).collect();
     (run.outcome.evaluations, run.outcome.seconds) = (Some(1e6), Some(seconds));

@@ -15,7 +15,8 @@ use crate::common::{Scratch, checkout};
 #[test]
 fn it_runs_from_its_yaml_and_is_listed_checked_and_reported() {
     let registry = App::new().policy::<policy::Thrifty>().registry();
-    assert_eq!(registry.policies().map(|policy| policy.name).collect::<Vec<_>>(), ["thrifty"]);
+    let owners = registry.problems().filter(|info| info.has_heuristic("thrifty") && info.seeded.contains(&"thrifty"));
+    assert_eq!(owners.map(|info| info.name).collect::<Vec<_>>(), ["smpia"]);
     assert!(registry.run_schema().to_string().contains("thrifty"));
 
     let file = RunFile::read(checkout("examples/policy.yaml"), None).unwrap();
@@ -26,7 +27,7 @@ fn it_runs_from_its_yaml_and_is_listed_checked_and_reported() {
     let cost = |result: &metasched::run::RunResult| result.solved.solution.metric("cost").unwrap();
     assert!(cost(&thrifty) < 0.5 * cost(&hasty));
     assert_eq!(thrifty.solved.parameters["patience"], 200_000.0);
-    assert!(run.check(&thrifty.solved.solution.schedule.rows()).unwrap().solution.is_feasible());
+    assert!(run.check(&thrifty.solved.solution.schedule.rows()).unwrap().solved.solution.is_feasible());
     assert!(report::solve_page(&thrifty, &run).unwrap().contains("Solver thrifty"));
 }
 

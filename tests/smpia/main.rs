@@ -13,7 +13,7 @@ mod traced;
 
 use metasched::App;
 use metasched::document::Node;
-use metasched::run::{Checked, RunFile};
+use metasched::run::RunFile;
 use metasched::scenario::{Choice, Row, Solution, Solved};
 use metasched::search::Stop;
 
@@ -38,8 +38,8 @@ fn solve(file: &str, solver: &str) -> Solution {
 
 #[track_caller]
 fn check(file: &str, rows: &[Row]) -> Solution {
-    let Checked { solution, .. } =
-        App::new().registry().open(RunFile::parse(file).unwrap()).unwrap().check(rows).unwrap();
+    let Solved { solution, .. } =
+        App::new().registry().open(RunFile::parse(file).unwrap()).unwrap().check(rows).unwrap().solved;
     solution
 }
 

@@ -6,7 +6,6 @@ use std::sync::atomic::AtomicBool;
 use metasched::App;
 use metasched::problems::smpia::{Cloud, Flow, NamedPolicy, Policy};
 use metasched::run::RunFile;
-use metasched::scenario::Job;
 use metasched::search::{Rng, Seed, Stop, StoppedBy};
 use serde::{Deserialize, Serialize};
 
@@ -39,7 +38,7 @@ fn a_result_depends_on_the_seed_and_not_on_the_stop_rule() {
     let run = registry.open(RunFile::parse(GENERATED).unwrap()).unwrap();
     let solve = |seed, stop, threads| {
         let mut job = run.job(stop);
-        (job.settings.seed, job.settings.threads) = (Seed(seed), threads);
+        (job.seed, job.threads) = (Seed(seed), threads);
         run.solve(&choice("{smpia: {base: sa, window_evaluations: 20}}"), job).unwrap().solved.solution
     };
     let (first, other) = (solve(1, Stop::evaluations(5), 1), solve(2, Stop::evaluations(5), 1));
@@ -53,7 +52,7 @@ fn a_kept_timeline_and_a_replay_give_the_same_rows() {
     let registry = App::new().registry();
     let run = registry.open(RunFile::parse(GENERATED).unwrap()).unwrap();
     let [kept, replayed] = [true, false].map(|reads_rows| {
-        let job = Job { reads_rows, ..run.job(Stop::evaluations(1)) };
+        let job = metasched::search::Settings { read_in_full: reads_rows, ..run.job(Stop::evaluations(1)) };
         run.solve(&choice("smpia"), job).unwrap().solved.solution.schedule.rows()
     });
     assert!(kept.len() > 1000 && kept == replayed);
@@ -65,7 +64,7 @@ fn an_interrupted_search_still_leaves_a_whole_schedule() {
     let run = registry.open(RunFile::parse(GENERATED).unwrap()).unwrap();
     for solver in ["auto", "{sa: {window_evaluations: 1e15}}"] {
         let mut job = run.job(Stop::evaluations(1));
-        job.settings.cancel = Some(Arc::new(AtomicBool::new(true)));
+        job.cancel = Some(Arc::new(AtomicBool::new(true)));
         let solved = run.solve(&choice(solver), job).unwrap().solved;
         assert_eq!(solved.stopped_by, StoppedBy::Interrupt);
         assert_checks(GENERATED, &solved.solution);

@@ -24,7 +24,7 @@ fn every_solver_gives_a_valid_schedule_that_repeats_on_every_problem() {
         for solver in registry.solvers().iter().filter(|solver| solver.name != "random") {
             let [first, again] = [(); 2].map(|()| solve(&run, &Choice::named(solver.name), 400).solution);
             let (rows, case) = (first.schedule.rows(), format!("{} on {}", solver.name, problem.name));
-            assert_eq!(run.check(&rows).unwrap().solution.violations, [""; 0], "{case}");
+            assert_eq!(run.check(&rows).unwrap().solved.solution.violations, [""; 0], "{case}");
             assert_eq!(rows, again.schedule.rows(), "{case}");
         }
     }

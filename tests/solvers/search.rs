@@ -104,7 +104,7 @@ fn cancelling_keeps_the_best_that_the_observer_saw() {
     let scores = observer.scores.lock().unwrap();
     assert!(scores.is_sorted_by(|earlier, later| later < earlier));
     assert_eq!((outcome.stopped_by, Some(&outcome.score)), (StoppedBy::Interrupt, scores.last()));
-    assert_eq!(outcome.trace.last().unwrap().score, outcome.score);
+    assert_eq!(outcome.trace.last().unwrap().objective, outcome.score.value());
 }
 
 #[test]

@@ -16,7 +16,7 @@ mod simulation;
 mod simulator;
 mod traffic;
 
-use binding::Binding;
+pub(crate) use binding::Binding;
 pub use conditions::{Outage, Parameters};
 pub use policies::{EarliestFinish, Migration, NamedPolicy, Policy, PolicyInfo, Rule};
 pub use simulation::Smpia;

@@ -1,12 +1,12 @@
 //! The problem as files and the program meet it.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::measure::{Ledger, METRICS};
 use super::policies::{Chosen, Menu};
-use super::{Binding, Parameters, Rule, Smpia, auto, generate, traffic};
+use super::{Parameters, Rule, Smpia, auto, generate, traffic};
 use crate::error::ensure;
-use crate::scenario::{Catalogue, Choice, Generate, Info, Input, Job, Scenario, Solved};
+use crate::scenario::{Catalogue, Choice, Info, Input, NamedProblem, Scenario, Solved};
 use crate::schedule::{Criteria, Row, Solution};
 use crate::search::{Clock, Progress, Score, Settings, StoppedBy};
 use crate::{Error, Result};
@@ -15,8 +15,8 @@ use crate::{Error, Result};
 const GRACE: f64 = 3.0;
 const TICK: f64 = 0.05;
 
-impl Scenario for Smpia {
-    const INFO: Info = Info {
+impl Smpia {
+    pub(crate) const INFO: Info = Info {
         objective: "ms",
         metrics: &METRICS,
         heuristics: &[
@@ -33,37 +33,48 @@ impl Scenario for Smpia {
         ..Info::new("smpia", "online scheduling with migration, queues and outages (Mokhtari et al.)")
     };
 
-    type Parameters = Parameters;
-    type Search = Binding;
-
-    fn open(parameters: &Parameters, input: &Input) -> Result<Self> {
-        match &input.own_workload {
+    pub(crate) fn named() -> NamedProblem {
+        let load = |parameters: &Parameters, input: &Input| match &input.own_workload {
             Some(workload) => Self::transactions(workload, input.hardware()?, parameters, &input.goal),
             None => Self::with(input.instance()?.clone(), parameters, &input.goal),
-        }
+        };
+        NamedProblem::of_scenario(Self::INFO, load).generating(generate::run_file)
     }
 
-    fn goal(&self) -> Option<&Criteria> {
+    fn menu<'a>(&self, catalogue: &'a Catalogue, settings: &'a Settings<'a>) -> Menu<'a> {
+        Menu { catalogue, settings, window_evaluations: self.window_evaluations }
+    }
+}
+
+impl Scenario for Smpia {
+    fn criteria(&self) -> Option<&Criteria> {
         Some(&self.criteria)
     }
 
-    fn accept(&self, solver: &Choice, catalogue: &Catalogue<Binding>, job: &Job<'_>) -> Result<()> {
-        self.menu(catalogue, job)?.choose(solver).map(drop)
+    fn accept(&self, solver: &Choice, catalogue: &Catalogue, settings: Settings<'_>) -> Result<()> {
+        self.menu(catalogue, &settings).choose(solver).map(drop)
     }
 
-    fn solve(&self, solver: &Choice, catalogue: &Catalogue<Binding>, job: &Job<'_>) -> Result<Solved> {
-        let (menu, is_auto) = (self.menu(catalogue, job)?, solver.name == "auto");
+    fn solve(
+        &self,
+        solver: &Choice,
+        catalogue: &Catalogue,
+        settings: Settings<'_>,
+        start: Option<&[Row]>,
+    ) -> Result<Solved> {
+        ensure(start.is_none(), "problem `smpia` cannot use a warm start: a policy knows only what has arrived")?;
+        let (menu, is_auto) = (self.menu(catalogue, &settings), solver.name == "auto");
         let parameters = menu.choose(solver)?.parameters;
         let candidates = if is_auto { auto::candidates(self, solver) } else { vec![solver.clone()] };
-        let mut watch = Watch::new(&job.settings, candidates.len() * self.flows());
+        let mut watch = Watch::new(&settings, candidates.len() * self.flows());
         let (mut best, mut searched): (Option<(Solution, &Choice)>, u64) = (None, 0);
         for candidate in &candidates {
             if best.is_some() && watch.clock.is_cancelled() {
                 break;
             }
             let Chosen { mut policy, .. } = menu.choose(candidate)?;
-            let solution =
-                self.run_while(&mut *policy, job.settings.seed, job.reads_rows, &mut |ledger| watch.goes_on(ledger))?;
+            let solution = self
+                .run_while(&mut *policy, settings.seed, settings.read_in_full, &mut |ledger| watch.goes_on(ledger))?;
             (searched, watch.played) = (searched + policy.evaluations(), watch.played + self.flows());
             if watch.best.is_none_or(|best| solution.score < best) {
                 watch.best = Some(solution.score);
@@ -74,7 +85,7 @@ impl Scenario for Smpia {
         if is_auto {
             solution.notes.push(format!("the best of {} policies is {}", candidates.len(), auto::describe(winner)));
             solution.details.insert("policy".to_owned(), json!(winner));
-        } else if searched > 0 && job.settings.stop.evaluations.is_some() {
+        } else if searched > 0 && settings.stop.evaluations.is_some() {
             solution.notes.push("a simulation runs to its end; `window_evaluations` sets its search budget".to_owned());
         }
         let stopped_by = if watch.clock.is_cancelled() { StoppedBy::Interrupt } else { StoppedBy::Done };
@@ -82,19 +93,8 @@ impl Scenario for Smpia {
         Ok(Solved { parameters, evaluations, stopped_by, ..Solved::direct(solution, watch.clock.seconds()) })
     }
 
-    fn score(&self, rows: &[Row]) -> Result<Solution> {
-        self.check(rows)
-    }
-
-    fn example(request: &Generate) -> Result<Value> {
-        generate::run_file(request)
-    }
-}
-
-impl Smpia {
-    fn menu<'a>(&self, catalogue: &'a Catalogue<Binding>, job: &'a Job<'a>) -> Result<Menu<'a>> {
-        ensure(job.start.is_none(), "problem `smpia` cannot use a warm start: a policy knows only what has arrived")?;
-        Ok(Menu { catalogue, settings: &job.settings, window_evaluations: self.window_evaluations })
+    fn check(&self, rows: &[Row]) -> Result<Solution> {
+        Smpia::check(self, rows)
     }
 }
 

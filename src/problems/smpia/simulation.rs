@@ -13,7 +13,6 @@ use crate::document::Node;
 use crate::error::ensure;
 use crate::model::units::Count;
 use crate::model::{Hardware, Instance, Workload};
-use crate::scenario::Scenario;
 use crate::schedule::{Criteria, Goal, Solution};
 use crate::search::Seed;
 

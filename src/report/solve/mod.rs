@@ -12,7 +12,7 @@ use super::front;
 use super::page::{Block, Figure, Page};
 use super::table::{Table, plain};
 use crate::error::Result;
-use crate::run::{Run, RunResult, StopRules};
+use crate::run::{Run, RunResult};
 use crate::schedule::{Objective, Solution};
 use crate::search::StoppedBy;
 use crate::text::{NO_FIGURE, count, figure, list, percent, sentence, significant};
@@ -142,7 +142,7 @@ fn settings(result: &RunResult, run: &Run<'_>) -> Table {
         ("Solver", json!(result.solver)),
         ("Solver's parameters", json!(result.solved.parameters)),
         ("Seed", json!(result.seed)),
-        ("Stop", json!(StopRules::from(result.stop))),
+        ("Stop", json!(result.stop)),
         ("Stopped by", json!(result.solved.stopped_by)),
     ];
     let rows = settings.iter().map(|(name, value)| [(*name).to_owned(), plain(value)]);

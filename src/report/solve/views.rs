@@ -3,8 +3,9 @@
 use super::census::{Census, Vm};
 use crate::report::chart::{Axis, Points, Series, Style, bars, curves, shorten};
 use crate::report::page::Figure;
-use crate::scenario::{Sample, Solved};
+use crate::scenario::Solved;
 use crate::schedule::{View, ViewKind};
+use crate::search::TracePoint;
 use crate::text::sentence;
 
 /// The most bars in a chart. More categories are drawn as lines.
@@ -52,10 +53,11 @@ pub fn load(census: &Census) -> Option<Figure> {
 
 /// The best objective against time, with the bound and the best heuristic as levels.
 pub fn convergence(solved: &Solved, objective: &str) -> Option<Figure> {
-    let known = |sample: &&Sample| sample.objective.is_finite();
-    let samples: Vec<&Sample> = solved.trace.iter().filter(known).collect();
+    let known = |sample: &&TracePoint| sample.objective.is_finite();
+    let samples: Vec<&TracePoint> = solved.trace.iter().filter(known).collect();
     let last = samples.last()?;
-    let (feasible, infeasible): (Vec<&Sample>, Vec<&Sample>) = samples.iter().partition(|sample| sample.feasible);
+    let (feasible, infeasible): (Vec<&TracePoint>, Vec<&TracePoint>) =
+        samples.iter().partition(|sample| sample.feasible);
     let end = solved.seconds.max(last.seconds);
     let level = |value: Option<f64>| value.into_iter().flat_map(|value| [[0.0, value], [end, value]]);
     let baseline = solved.baseline.as_ref().filter(|baseline| baseline.feasible);
@@ -74,7 +76,7 @@ pub fn convergence(solved: &Solved, objective: &str) -> Option<Figure> {
 }
 
 /// Each value holds until the next one, and the last until `end`.
-fn steps(samples: &[&Sample], end: f64) -> impl Iterator<Item = [f64; 2]> {
+fn steps(samples: &[&TracePoint], end: f64) -> impl Iterator<Item = [f64; 2]> {
     let untils = samples.iter().skip(1).map(|next| next.seconds).chain([end]);
     samples.iter().zip(untils).flat_map(|(sample, until)| [sample.seconds, until].map(|at| [at, sample.objective]))
 }

@@ -6,7 +6,7 @@ use super::StudyRun;
 use super::gap::Gap;
 use super::layout::{Layout, Shown};
 use crate::report::chart::{Axis, Drawing, Points, curves};
-use crate::scenario::Sample;
+use crate::search::TracePoint;
 use crate::stats::{median, quantile};
 
 /// The moments at which curves are sampled.
@@ -42,7 +42,7 @@ struct Sampler<'a> {
 }
 
 impl Sampler<'_> {
-    fn moment(&self, progress: &Sample) -> f64 {
+    fn moment(&self, progress: &TracePoint) -> f64 {
         if self.layout.study.timed { progress.seconds } else { progress.evaluations as f64 }
     }
 

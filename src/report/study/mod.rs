@@ -4,20 +4,17 @@ mod convergence;
 mod effort;
 mod figures;
 mod gap;
-mod input;
 mod layout;
 mod ranks;
 mod tables;
 
 use std::path::{Path, PathBuf};
 
-pub use input::{SolverSettings, Study, StudyRun};
-
 use self::layout::Layout;
 use super::page::{Block, Figure, Page};
 use crate::error::Result;
 use crate::output::{Destination, make_folder};
-use crate::stats::Analysis;
+use crate::stats::{Analysis, Study, StudyRun};
 use crate::text::count;
 
 /// The most instances that get figures of their own.

@@ -26,6 +26,7 @@ use crate::{Error, Place, Result};
 
 /// A program that reads an instance as JSON on its standard input, and writes a schedule on its standard output.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Command {
     /// The program and its arguments. No shell reads them.
     pub words: Vec<String>,
@@ -74,8 +75,9 @@ impl Command {
         let limits = Limits { time: self.time_limit(case.stop), bytes: 64_000_000 + 1000 * tasks, cancel };
         let mut program = std::process::Command::new(self.program()?);
         program.args(&self.words[1..]).current_dir(self.folder());
-        let ended = process::run(program, &request::json(run, case, seed)?, &limits)
-            .map_err(|error| self.place.error(format_args!("cannot run `{}`: {error}", self.words[0])))?;
+        let ended = process::run(program, &request::json(run, case, seed)?, &limits).map_err(|error| {
+            Error::caused_by(error).about(format_args!("cannot run `{}`", self.words[0])).at(&self.place)
+        })?;
         Ok(ended.and_then(|(answer, seconds)| {
             score(&answer, seconds, run, case).map_err(|error| format!("its answer is no valid schedule: {error}"))
         }))
@@ -92,8 +94,9 @@ impl Command {
 
 /// Nothing that the program says of its schedules is believed, except its count of evaluations.
 fn score(answer: &str, seconds: f64, run: &Run<'_>, case: &Case<'_>) -> Result<Record> {
+    let problem = run.load()?;
     let check = |text: &str| -> Result<Solution> {
-        let solution = run.check(&parse_schedule(text, &Place::default())?.rows)?.solution;
+        let solution = problem.check(&parse_schedule(text, &Place::default())?.rows)?;
         match &solution.violations[..] {
             [] => Ok(solution),
             [only] => Err(Error::new(only)),
@@ -106,7 +109,7 @@ fn score(answer: &str, seconds: f64, run: &Run<'_>, case: &Case<'_>) -> Result<R
         front: Option<Vec<Value>>,
     }
     let is_object = answer.trim_start().starts_with('{');
-    let extras = if is_object { serde_json::from_str(answer).map_err(Error::new)? } else { Extras::default() };
+    let extras = if is_object { serde_json::from_str(answer).map_err(Error::caused_by)? } else { Extras::default() };
     let metrics = case.front_metrics();
     let points = extras.front.iter().flatten().filter(|_| !metrics.is_empty());
     let front = points.map(|point| check(&point.to_string())).collect::<Result<Vec<_>>>()?;

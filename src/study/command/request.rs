@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::error::ensure;
 use crate::model::{Edge, Hardware, Host, Task, Tier, Vm};
-use crate::run::{Run, StopRules};
+use crate::run::Run;
 use crate::study::case::Case;
 use crate::{Error, Result};
 
@@ -39,7 +39,7 @@ pub fn json(run: &Run<'_>, case: &Case<'_>, seed: u64) -> Result<Vec<u8>> {
         "format": FORMAT,
         "instance": case.source.short_name,
         "seed": seed,
-        "stop": StopRules::from(case.stop),
+        "stop": case.stop,
         "problem": case.info.name,
         "problem_parameters": case.parameters,
         "objective": case.objective,
@@ -56,7 +56,7 @@ pub fn json(run: &Run<'_>, case: &Case<'_>, seed: u64) -> Result<Vec<u8>> {
         request["latency"] = links(hardware, |link| link.latency);
         request["bandwidth"] = links(hardware, |link| link.bandwidth);
     }
-    serde_json::to_vec(&request).map_err(Error::new)
+    serde_json::to_vec(&request).map_err(Error::caused_by)
 }
 
 fn task(Task { name, length, cores, ram, release, deadline, extras, .. }: &Task, times: Option<Vec<f64>>) -> Value {

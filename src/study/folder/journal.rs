@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::{Folder, RECORDS};
 use crate::study::fingerprint::Fingerprint;
 use crate::study::record::Record;
-use crate::{Error, Place, Result};
+use crate::{Error, Result};
 
 const ENDING: &str = ".jsonl";
 /// About the most work that a power cut can lose, besides the runs in progress.
@@ -33,7 +33,7 @@ impl Folder<'_> {
     /// The whole records among those `wanted`. Of several with one key, the first that is no failure stands.
     pub fn records(&self, wanted: &HashSet<Fingerprint>) -> Result<HashMap<Fingerprint, Record>> {
         let folder = self.path.join(RECORDS);
-        let unreadable = |error: io::Error| Place::file(&folder).error(format_args!("cannot read the runs: {error}"));
+        let unreadable = |error| Error::io(&folder, "read the runs", error);
         let entries = fs::read_dir(&folder).map_err(unreadable)?.map(|entry| entry.map(|entry| entry.path()));
         let mut paths = entries.collect::<io::Result<Vec<_>>>().map_err(unreadable)?;
         paths.retain(|path| path.to_string_lossy().ends_with(ENDING));
@@ -66,15 +66,15 @@ fn next_lines(file: &mut impl BufRead, block: &mut Vec<u8>) -> io::Result<bool> 
 
 impl Journal {
     pub fn append(&self, record: &Record) -> Result<()> {
-        let mut line = serde_json::to_vec(record).map_err(Error::new)?;
+        let mut line = serde_json::to_vec(record).map_err(Error::caused_by)?;
         line.push(b'\n');
-        self.write(&line).map_err(|error| self.error(&error))
+        self.write(&line).map_err(|error| self.error(error))
     }
 
     /// Makes sure that every record is on the disk.
     pub fn close(&self) -> Result<()> {
         let open = self.open.lock().unwrap_or_else(PoisonError::into_inner).take();
-        open.map_or(Ok(()), |(file, _)| file.sync_data()).map_err(|error| self.error(&error))
+        open.map_or(Ok(()), |(file, _)| file.sync_data()).map_err(|error| self.error(error))
     }
 
     fn write(&self, line: &[u8]) -> io::Result<()> {
@@ -100,7 +100,7 @@ impl Journal {
         Ok((made.keep()?.0, Instant::now()))
     }
 
-    fn error(&self, cause: &io::Error) -> Error {
-        Place::file(&self.folder).error(format_args!("cannot record a run: {cause}; earlier runs are kept"))
+    fn error(&self, cause: io::Error) -> Error {
+        Error::io(&self.folder, "record a run (earlier runs are kept)", cause)
     }
 }

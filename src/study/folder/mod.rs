@@ -50,7 +50,7 @@ impl<'a> Folder<'a> {
     /// Makes the folder a study's, unless that would put a file of the user's at risk.
     pub fn claim(path: &'a Path, inputs: &[PathBuf]) -> Result<Self> {
         make_folder(path)?;
-        let real = fs::canonicalize(path).map_err(|error| Place::file(path).error(error))?;
+        let real = fs::canonicalize(path).map_err(|error| Error::io(path, "open this folder", error))?;
         let targets: Vec<_> = OUTPUTS.iter().filter_map(|name| fs::canonicalize(path.join(name)).ok()).collect();
         let inputs = inputs.iter().filter_map(|input| fs::canonicalize(input).ok());
         let inputs = inputs.filter(|input| input.starts_with(&real) || targets.contains(input)).collect();
@@ -98,7 +98,7 @@ impl<'a> Folder<'a> {
 
     /// Replaces the outputs: none of them until all are ready. Those of an earlier, different study go.
     pub fn publish(&self, manifest: &Manifest, files: &[(String, Vec<u8>)]) -> Result<()> {
-        let listed = (MANIFEST.to_owned(), serde_json::to_vec(manifest).map_err(Error::new)?);
+        let listed = (MANIFEST.to_owned(), serde_json::to_vec(manifest).map_err(Error::caused_by)?);
         let is_new =
             |(name, contents): &&(String, Vec<u8>)| !fs::read(self.path.join(name)).is_ok_and(|old| old == *contents);
         let stage = |(name, contents): &(String, Vec<u8>)| self.destination(name)?.stage(|out| out.write_all(contents));

@@ -7,8 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Folder, MANIFEST, MARKER, RESULTS, STATISTICS};
 use crate::document::read_text;
-use crate::report::Study;
-use crate::stats::Observation;
+use crate::stats::{Observation, Study};
 use crate::study::fingerprint::Fingerprint;
 use crate::{Place, Result};
 

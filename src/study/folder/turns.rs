@@ -8,7 +8,7 @@ use super::{Folder, RECORDS};
 use crate::study::fingerprint::Fingerprint;
 use crate::study::workers::cores;
 use crate::study::{Event, Options};
-use crate::{Place, Result};
+use crate::{Error, Result};
 
 /// Leave to work in a folder. It lasts until it is dropped, or the process dies.
 pub struct Turn {
@@ -51,7 +51,7 @@ impl Folder<'_> {
     fn lock(&self, name: &str, alone: bool) -> Result<Option<File>> {
         let path = self.path.join(RECORDS).join(format!("{name}.lock"));
         let file = File::options().read(true).append(true).create(true).open(&path);
-        let file = file.map_err(|error| Place::file(&path).error(format_args!("cannot write this file: {error}")))?;
+        let file = file.map_err(|error| Error::io(&path, "write this file", error))?;
         let locked = if alone { file.try_lock() } else { file.try_lock_shared() };
         Ok((!matches!(locked, Err(TryLockError::WouldBlock))).then_some(file))
     }

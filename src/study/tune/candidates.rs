@@ -38,7 +38,7 @@ pub fn listed(study: &StudyFile, name: &str) -> Vec<Choice> {
 /// The candidates under the study's `tune`: a map of values to cross, or a list of such maps.
 pub fn stated(plan: &Plan<'_>, name: &str, start: &Choice) -> Result<Option<Vec<Choice>>> {
     let Plan { study, registry, .. } = plan;
-    let heuristics = registry.problems().flat_map(|info| info.heuristics).map(|&(name, _)| name);
+    let heuristics = registry.problems().flat_map(|info| info.heuristic_names());
     let solvers = registry.solvers().iter().map(|solver| solver.name).chain(heuristics).map(|name| name as &str);
     study.tune.check_keys(&study.solvers.iter().map(|entrant| &*entrant.label).chain(solvers).collect::<Vec<_>>())?;
     let Some(grids) = study.tune.get(name).or(study.tune.get(&start.name)) else { return Ok(None) };

@@ -117,8 +117,8 @@ impl Tuner<'_, '_> {
     fn default_field(&self, name: &str, standing: &[Choice], is_first: bool) -> Result<Vec<Choice>> {
         let (plan, leader) = (self.plan, &standing[0]);
         let run = plan.cases[0].load(plan.registry, &plan.study)?;
-        let mut job = run.job(Stop { time: Some(std::time::Duration::ZERO), ..Stop::default() });
-        job.settings.cancel = Some(self.options.cancel.clone());
+        let mut job = run.job(Stop::after(std::time::Duration::ZERO));
+        job.cancel = Some(self.options.cancel.clone());
         // Only a result holds the defaults of a problem's own methods.
         let mut field = candidates::around(leader, &run.solve(leader, job)?.solved.parameters);
         field.extend(if is_first { candidates::listed(&plan.study, name) } else { candidates::blends(standing) });

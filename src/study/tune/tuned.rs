@@ -17,6 +17,7 @@ pub const LABELS: [&str; 2] = ["tuned", "untuned"];
 
 /// The winner of a tuning. It displays as a few sentences.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Tuned {
     /// The winning setting. It states only what differs from the solver's defaults, or what the study stated.
     pub solver: Choice,
@@ -36,6 +37,7 @@ pub struct Tuned {
 
 /// The winner against the starting setting, in runs that had no part in choosing it.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Gain {
     /// By what share its median is better: the mean over the instances where both have a feasible one.
     pub share: Option<f64>,

@@ -9,7 +9,7 @@ use crate::document::Node;
 use crate::error::ensure;
 use crate::model::units::Count;
 use crate::problems::smpia::{Binding, Smpia};
-use crate::scenario::{Catalogue, Choice, Scenario};
+use crate::scenario::{Catalogue, Choice};
 use crate::search::Settings;
 
 const BUDGET: &str = "window_evaluations";
@@ -23,7 +23,7 @@ pub struct Chosen {
 /// The policies that one run can name.
 #[derive(Clone, Copy)]
 pub struct Menu<'a> {
-    pub catalogue: &'a Catalogue<Binding>,
+    pub catalogue: &'a Catalogue,
     pub settings: &'a Settings<'a>,
     pub window_evaluations: Option<Count>,
 }
@@ -59,7 +59,7 @@ impl Menu<'_> {
         let mut choice = choice.clone();
         choice.parameters.take(BUDGET);
         let Settings { cancel, operators, .. } = self.settings.clone();
-        let built_in = Smpia::INFO.heuristics.iter().map(|&(name, _)| name);
+        let built_in = Smpia::INFO.heuristic_names();
         let registered = operators.all::<PolicyInfo>().map(|(_, policy)| policy.name);
         let solver = self.catalogue.configure(&choice, built_in.chain(registered))?;
         solver.validate(&Binding::smallest(), &operators)?;

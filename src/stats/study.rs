@@ -1,11 +1,11 @@
-//! What a study's report is made from.
+//! A study's runs and settings, from which its statistics and its report are made.
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::{Analysis, Observation};
 use crate::error::Result;
-use crate::scenario::Sample;
-use crate::stats::{Analysis, Observation};
+use crate::search::TracePoint;
 
 /// A study's runs and settings. Only the runs are needed: a report leaves out what it is not given.
 /// It serialises without its runs.
@@ -55,7 +55,7 @@ pub struct StudyRun {
     /// Its instance, solver, value and effort.
     pub outcome: Observation,
     /// Its best solution as it improved, in order of time.
-    pub trace: Vec<Sample>,
+    pub trace: Vec<TracePoint>,
     /// Its Pareto front, with a figure for each of [`Study::front_metrics`] in that metric's own sign.
     pub front: Vec<Vec<f64>>,
     /// Why it failed, if it did.

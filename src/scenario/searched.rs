@@ -1,0 +1,87 @@
+//! A [`Definition`] as a [`Scenario`]: each run is one heuristic or one search.
+
+use std::time::Instant;
+
+use serde_json::json;
+
+use super::{Baseline, Catalogue, Choice, Definition, Info, Scenario, Solved};
+use crate::Result;
+use crate::error::ensure;
+use crate::model::Sense;
+use crate::schedule::{Criteria, Row, Solution};
+use crate::search::{Genome, Outcome, Search, Settings};
+
+pub struct Searched<P> {
+    pub problem: P,
+    pub info: Info,
+}
+
+impl<P: Definition> Scenario for Searched<P> {
+    fn criteria(&self) -> Option<&Criteria> {
+        self.problem.criteria()
+    }
+
+    fn accept(&self, solver: &Choice, catalogue: &Catalogue, settings: Settings<'_>) -> Result<()> {
+        if self.info.has_heuristic(&solver.name) {
+            return solver
+                .parameters
+                .entries()
+                .first()
+                .map_or(Ok(()), |_| self.problem.heuristic_with(solver).map(drop));
+        }
+        catalogue.configure(solver, self.info.heuristic_names())?.accept(&self.problem, settings)
+    }
+
+    fn solve(
+        &self,
+        solver: &Choice,
+        catalogue: &Catalogue,
+        mut settings: Settings<'_>,
+        start: Option<&[Row]>,
+    ) -> Result<Solved> {
+        let (problem, sense) = (&self.problem, self.criteria().map_or(Sense::Min, Criteria::sense));
+        let mut solved = if self.info.has_heuristic(&solver.name) {
+            ensure(start.is_none(), format_args!("heuristic `{}` cannot use a warm start", solver.name))?;
+            let clock = Instant::now();
+            let solved = Solved::direct(problem.heuristic_with(solver)?, clock.elapsed().as_secs_f64());
+            Solved {
+                parameters: solver.parameters.decode()?,
+                front: Vec::from_iter((problem.objectives() > 1).then(|| solved.solution.clone())),
+                bound: Search::with(problem, settings).bound().map(|bound| sense.orient(bound)),
+                ..solved
+            }
+        } else {
+            let configured = catalogue.configure(solver, self.info.heuristic_names())?;
+            settings.stop.target = settings.stop.target.map(|target| sense.orient(target));
+            let outcome = configured.run(problem, settings, start.map(|rows| problem.encode(rows)).transpose()?)?;
+            let mut parameters = configured.parameters().clone();
+            parameters.insert("islands".to_owned(), json!(outcome.islands));
+            Solved { parameters, ..present(problem, outcome, sense) }
+        };
+        solved.impossible = (!solved.solution.is_feasible()).then(|| problem.impossible()).flatten();
+        Ok(solved)
+    }
+
+    fn check(&self, rows: &[Row]) -> Result<Solution> {
+        self.problem.check(rows)
+    }
+}
+
+fn present<P: Definition>(problem: &P, outcome: Outcome<Genome<P>>, sense: Sense) -> Solved {
+    let Outcome { best, front, bound, baseline, evaluations, seconds, stopped_by, trace, .. } = outcome;
+    let mut solved = Solved { evaluations, stopped_by, trace, ..Solved::direct(problem.solution(&best), seconds) };
+    if problem.objectives() > 1 {
+        solved.extend_front(front.iter().map(|point| problem.solution(&point.genome)).chain([solved.solution.clone()]));
+    }
+    // Rounding may leave the bound a hair past the optimum that it proves.
+    let reached = if solved.solution.is_feasible() { solved.solution.score.value() } else { f64::INFINITY };
+    let trim = |bound: f64| if (bound - reached).abs() <= 1e-9 * bound.abs() { bound.min(reached) } else { bound };
+    solved.bound = bound.map(|bound| sense.orient(trim(bound)));
+    solved.baseline = baseline.map(|(name, score)| Baseline {
+        solver: name.to_owned(),
+        objective: sense.orient(score.value()),
+        feasible: score.is_feasible(),
+    });
+    solved.trace.iter_mut().for_each(|point| point.objective = sense.orient(point.objective));
+    solved
+}
