@@ -5,6 +5,13 @@ use std::borrow::Cow;
 /// Stands where there is no figure.
 pub(crate) const NO_FIGURE: &str = "–";
 
+/// The start of a user's text, short and printable enough to quote in an error.
+pub(crate) fn excerpt(text: &str) -> String {
+    const SHOWN: usize = 60;
+    let start = text.chars().take(SHOWN).map(|letter| if letter.is_control() { ' ' } else { letter });
+    start.chain(text.chars().nth(SHOWN).map(|_| '…')).collect()
+}
+
 /// A name with the characters that would act on a terminal, or that XML forbids, spelt out.
 pub(crate) fn printable(name: &str) -> Cow<'_, str> {
     let acts = |letter: char| {

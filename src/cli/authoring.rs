@@ -45,7 +45,7 @@ pub fn generate(Generate { problem, size, machines, seed, set, out }: Generate, 
     let size = size.map(|Count(size)| usize::try_from(size).unwrap_or(usize::MAX));
     let mut request = scenario::Generate { size, machines, seed: Seed(seed), options: Node::default() };
     set.into_iter().for_each(|(key, value)| request.options.set(&key, value));
-    let text = to_yaml(&registry.generate(&Choice::named(problem), &request)?)?;
+    let text = to_yaml(&registry.generate(&Choice::named(problem), &request)?);
     match destination {
         Some(destination) => destination.write_all(text)?,
         None => terminal::write(|out| out.write_all(text.as_bytes()))?,

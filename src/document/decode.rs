@@ -3,11 +3,14 @@
 use std::fmt::Display;
 
 use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
-use serde::de::{self, Deserialize, Deserializer, IntoDeserializer, Visitor};
+use serde::de::{self, Deserialize, DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
 
 use super::convert::{self, Look};
-use super::{Decimal, Node, Value, excerpt};
-use crate::{Error, Result};
+use super::{Node, Value};
+use crate::model::Extras;
+use crate::model::units::Decimal;
+use crate::text::excerpt;
+use crate::{Error, Place, Result};
 
 impl Node {
     /// Decodes the tree. Unquoted text is a string, a number or a flag as the type asks, nothing does for
@@ -16,15 +19,32 @@ impl Node {
         T::deserialize(self.into_deserializer()).map_err(|error| error.at(&self.place))
     }
 
-    /// Decodes a struct that may also hold the `declared` keys, and gives those as a map if there are any.
-    pub(crate) fn decode_with_extras<'a, T: Deserialize<'a>>(
-        &'a self,
-        declared: &[&str],
-    ) -> Result<(T, Option<Box<Node>>)> {
+    /// Decodes a struct that may also hold the `declared` keys, and gives those apart.
+    pub(crate) fn decode_with_extras<'a, T: Deserialize<'a>>(&'a self, declared: &[&str]) -> Result<(T, Extras)> {
         let decoded = T::deserialize(Decoder { node: self, declared }).map_err(|error| error.at(&self.place))?;
-        let extras: Vec<_> = self.entries().iter().filter(|(key, _)| is_among(key, declared)).cloned().collect();
-        let node = |extras| Box::new(Self { value: Value::Map(extras), place: self.place.clone() });
-        Ok((decoded, (!extras.is_empty()).then(|| node(extras))))
+        let extras = self.entries().iter().filter(|(key, _)| is_among(key, declared));
+        Ok((decoded, extras.map(|(key, value)| value.to_extra(key.decode()?)).collect::<Result<_>>()?))
+    }
+
+    /// This value as an entry of [`Extras`].
+    pub(crate) fn to_extra(&self, key: &str) -> Result<(String, serde_json::Value, Place)> {
+        Ok((key.to_owned(), self.decode()?, self.place.clone()))
+    }
+}
+
+impl Extras {
+    /// Decodes all the keys as a struct, in the manner of [`Node::decode`].
+    pub fn decode<T: DeserializeOwned>(&self) -> Result<T> {
+        let mut map = Node::default();
+        for (key, value, place) in self.entries() {
+            map.set(key, Node { place: place.clone(), ..Node::deserialize(value).map_err(Error::new)? });
+        }
+        map.decode()
+    }
+
+    /// Decodes one key's value, if it is there.
+    pub fn get<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
+        self.decode::<Node>()?.get(key).map(Node::decode).transpose()
     }
 }
 

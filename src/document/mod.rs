@@ -5,20 +5,17 @@
 
 mod convert;
 mod decode;
-mod number;
 mod parse;
 mod text;
 mod write;
 
 use std::path::Path;
 
-pub use number::Decimal;
-pub(crate) use number::split_number;
 pub(crate) use parse::check_depth;
-pub use parse::{MAX_ALIASED, MAX_DEPTH};
-pub use text::{MAX_FILE_BYTES, read_text};
+pub(crate) use text::read_text;
 pub use write::to_yaml;
 
+use crate::text::excerpt;
 use crate::{Error, Place, Result};
 
 /// A value and its place.
@@ -42,6 +39,7 @@ pub struct Node {
 
 /// What a [`Node`] holds.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub enum Value {
     /// Nothing. It decodes like an empty map where a map is expected.
     #[default]
@@ -148,11 +146,4 @@ impl Node {
             other => *other = Value::Map(vec![entry]),
         }
     }
-}
-
-/// The start of a user's text, short and printable enough to quote in an error.
-pub(crate) fn excerpt(text: &str) -> String {
-    const SHOWN: usize = 60;
-    let start = text.chars().take(SHOWN).map(|letter| if letter.is_control() { ' ' } else { letter });
-    start.chain(text.chars().nth(SHOWN).map(|_| '…')).collect()
 }

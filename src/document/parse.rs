@@ -8,10 +8,10 @@ use super::{Node, Value};
 use crate::{Place, Result};
 
 /// The deepest nesting of lists, maps, elements or subgraphs in any file.
-pub const MAX_DEPTH: usize = 64;
+const MAX_DEPTH: usize = 64;
 
 /// About the most bytes that anchors and aliases may copy in one file.
-pub const MAX_ALIASED: usize = 200_000_000;
+const MAX_ALIASED: usize = 200_000_000;
 
 impl Node {
     /// Parses YAML or JSON. `origin` names the file for errors and relative paths.
@@ -97,7 +97,7 @@ pub(super) fn is_null(plain: &str) -> bool {
     matches!(plain, "" | "~" | "null" | "Null" | "NULL")
 }
 
-/// Refuses nesting past [`MAX_DEPTH`].
+/// Refuses nesting past the limit.
 pub(crate) fn check_depth(depth: usize, place: &Place) -> Result<()> {
     if depth <= MAX_DEPTH { Ok(()) } else { Err(place.error(format!("nested deeper than the limit of {MAX_DEPTH}"))) }
 }
@@ -110,13 +110,6 @@ fn copy(node: &Node, depth: usize, copied_bytes: &mut usize, place: &Place) -> R
         return Err(place.error(format!("aliases expand past the limit of {} MB", MAX_ALIASED / 1_000_000)));
     }
     Ok(node.clone())
-}
-
-impl Node {
-    /// About the bytes that a copy takes.
-    pub(crate) fn bytes(&self) -> usize {
-        measure(self).0
-    }
 }
 
 /// A tree's bytes and its levels of nesting.

@@ -8,7 +8,7 @@ use std::path::Path;
 use crate::{Error, Place, Result};
 
 /// The largest file that is read.
-pub const MAX_FILE_BYTES: u64 = 2_000_000_000;
+const MAX_FILE_BYTES: u64 = 2_000_000_000;
 
 /// Reads UTF-8, or UTF-16 with a byte-order mark. Other bytes are an error that names their line.
 pub fn read_text(path: impl AsRef<Path>) -> Result<String> {

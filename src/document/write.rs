@@ -1,89 +1,83 @@
-//! Compact YAML. YAML's flow style is JSON, so this is a layout for serde_json's streaming writer.
+//! Compact YAML.
 
-use std::io::{self, Write};
+use std::fmt::{self, Display, Formatter, Write};
 
-use serde::Serialize;
-use serde_json::ser::{CharEscape, CompactFormatter, Formatter};
+use serde_json::Value;
 
 use super::parse::is_null;
-use crate::{Error, Result};
 
 /// Writes maps in block style, and each item of a list, such as a task, on one line.
 ///
 /// ```
 /// let run = serde_json::json!({"workload": {"tasks": [{"name": "007", "length": 4000.0}]}});
-/// assert_eq!(metasched::document::to_yaml(&run)?, "workload:\n  tasks:\n    - {name: \"007\", length: 4000}\n");
-/// # Ok::<(), metasched::Error>(())
+/// assert_eq!(metasched::document::to_yaml(&run), "workload:\n  tasks:\n    - {name: \"007\", length: 4000}\n");
 /// ```
-pub fn to_yaml(value: &impl Serialize) -> Result<String> {
-    let mut bytes = Vec::new();
-    value.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, Layout::default())).map_err(Error::new)?;
-    bytes.push(b'\n');
-    String::from_utf8(bytes).map_err(Error::new)
+pub fn to_yaml(value: &Value) -> String {
+    if is_block(value) { fmt::from_fn(|out| block(value, "", out)).to_string() } else { format!("{}\n", Flow(value)) }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Style {
-    /// Nothing is written yet: the first entry decides.
-    Undecided {
-        list: bool,
-    },
-    BlockMap,
-    BlockList,
-    Flow,
+/// A list of scalars stays on its line; one of maps or lists gets a line for each.
+fn is_block(value: &Value) -> bool {
+    value.as_object().is_some_and(|entries| !entries.is_empty()) || value[0].is_array() || value[0].is_object()
 }
 
-#[derive(Default)]
-struct Layout {
-    open: Vec<Style>,
-    /// A `key:` awaits its space, which a block does not take.
-    after_key: bool,
-    /// The string being written, with JSON's escapes.
-    string: Option<Vec<u8>>,
+fn block(value: &Value, indent: &str, out: &mut Formatter) -> fmt::Result {
+    for item in value.as_array().into_iter().flatten() {
+        writeln!(out, "{indent}- {}", Flow(item))?;
+    }
+    for (key, value) in value.as_object().into_iter().flatten() {
+        if is_block(value) {
+            writeln!(out, "{indent}{}:", Text(key))?;
+            block(value, &format!("{indent}  "), out)?;
+        } else {
+            writeln!(out, "{indent}{}: {}", Text(key), Flow(value))?;
+        }
+    }
+    Ok(())
 }
 
-impl Layout {
-    fn new_line<W: Write + ?Sized>(&mut self, out: &mut W, lead: &str) -> io::Result<()> {
-        self.after_key = false;
-        write!(out, "\n{:indent$}{lead}", "", indent = 2 * (self.open.len() - 1))
-    }
+/// A value on one line.
+struct Flow<'a>(&'a Value);
 
-    fn space<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
-        if std::mem::take(&mut self.after_key) { out.write_all(b" ") } else { Ok(()) }
-    }
-
-    /// Before any value. A list of scalars stays on its line; one of maps or lists gets a line for each.
-    fn begin_value<W: Write + ?Sized>(&mut self, out: &mut W, nested: bool) -> io::Result<()> {
-        if let Some(style @ Style::Undecided { list: true }) = self.open.last_mut() {
-            *style = if nested { Style::BlockList } else { Style::Flow };
-            return if nested { self.new_line(out, "- ") } else { self.space(out).and_then(|()| out.write_all(b"[")) };
-        }
-        if nested && self.open.last() == Some(&Style::BlockMap) { Ok(()) } else { self.space(out) }
-    }
-
-    fn begin_nested<W: Write + ?Sized>(&mut self, out: &mut W, list: bool) -> io::Result<()> {
-        self.begin_value(out, true)?;
-        if matches!(self.open.last(), None | Some(Style::BlockMap)) {
-            self.open.push(Style::Undecided { list });
-            return Ok(());
-        }
-        self.open.push(Style::Flow);
-        out.write_all(if list { b"[" } else { b"{" })
-    }
-
-    fn end_nested<W: Write + ?Sized>(&mut self, out: &mut W, brackets: &[u8]) -> io::Result<()> {
-        match self.open.pop() {
-            Some(Style::Undecided { .. }) => self.space(out).and_then(|()| out.write_all(brackets)),
-            Some(Style::Flow) => out.write_all(&brackets[1..]),
-            _ => Ok(()),
+impl Display for Flow<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let commas = std::iter::once("").chain(std::iter::repeat(", "));
+        match (self.0, self.0.as_f64().filter(|_| self.0.is_f64())) {
+            (_, Some(number)) if number == 0.0 || (1e-9..1e16).contains(&number.abs()) => write!(out, "{number}"),
+            (_, Some(number)) => write!(out, "{number:e}"),
+            (Value::String(text), _) => Text(text).fmt(out),
+            (Value::Array(items), _) => {
+                out.write_char('[')?;
+                commas.zip(items).try_for_each(|(comma, item)| write!(out, "{comma}{}", Flow(item)))?;
+                out.write_char(']')
+            }
+            (Value::Object(entries), _) => {
+                out.write_char('{')?;
+                for (comma, (key, value)) in commas.zip(entries) {
+                    write!(out, "{comma}{}: {}", Text(key), Flow(value))?;
+                }
+                out.write_char('}')
+            }
+            (scalar, _) => scalar.fmt(out),
         }
     }
+}
 
-    fn scalar<W: Write + ?Sized>(&mut self, out: &mut W, value: std::fmt::Arguments) -> io::Result<()> {
-        match &mut self.string {
-            Some(key) => key.write_fmt(value),
-            None => self.begin_value(out, false).and_then(|()| out.write_fmt(value)),
+/// A string, in quotes if it needs them.
+struct Text<'a>(&'a str);
+
+impl Display for Text<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        if is_plain(self.0) {
+            return out.write_str(self.0);
         }
+        // YAML's quotes are JSON's, but it bars a few more characters, or takes them for line breaks.
+        Value::from(self.0).to_string().chars().try_for_each(|letter| match letter {
+            '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => {
+                write!(out, "\\u{:04x}", u32::from(letter))
+            }
+            _ => out.write_char(letter),
+        })
     }
 }
 
@@ -94,96 +88,4 @@ fn is_plain(text: &str) -> bool {
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-./".contains(&byte))
         && !is_null(text)
         && !RESERVED.iter().any(|word| word.eq_ignore_ascii_case(text))
-}
-
-macro_rules! scalars {
-    ($($method:ident $type:ty),*) => {$(
-        fn $method<W: Write + ?Sized>(&mut self, out: &mut W, value: $type) -> io::Result<()> {
-            self.scalar(out, format_args!("{value}"))
-        }
-    )*};
-}
-
-impl Formatter for Layout {
-    scalars!(write_bool bool, write_f32 f32, write_u8 u8, write_u16 u16, write_u32 u32, write_u64 u64);
-    scalars!(write_i8 i8, write_i16 i16, write_i32 i32, write_i64 i64, write_u128 u128, write_i128 i128);
-
-    fn write_f64<W: Write + ?Sized>(&mut self, out: &mut W, value: f64) -> io::Result<()> {
-        if value == 0.0 || (1e-9..1e16).contains(&value.abs()) {
-            self.scalar(out, format_args!("{value}"))
-        } else {
-            self.scalar(out, format_args!("{value:e}"))
-        }
-    }
-
-    fn write_null<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
-        self.scalar(out, format_args!("null"))
-    }
-
-    fn begin_string<W: Write + ?Sized>(&mut self, _: &mut W) -> io::Result<()> {
-        self.string = Some(Vec::new());
-        Ok(())
-    }
-
-    fn write_string_fragment<W: Write + ?Sized>(&mut self, _: &mut W, fragment: &str) -> io::Result<()> {
-        let string = self.string.get_or_insert_default();
-        // JSON lets these stand, but YAML bars them or takes them for line breaks.
-        fragment.chars().try_for_each(|letter| match letter {
-            '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => {
-                write!(string, "\\u{:04x}", u32::from(letter))
-            }
-            _ => string.write_all(letter.encode_utf8(&mut [0; 4]).as_bytes()),
-        })
-    }
-
-    fn write_char_escape<W: Write + ?Sized>(&mut self, _: &mut W, escape: CharEscape) -> io::Result<()> {
-        CompactFormatter.write_char_escape(self.string.get_or_insert_default(), escape)
-    }
-
-    fn end_string<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
-        let bytes = self.string.take().unwrap_or_default();
-        let text = String::from_utf8_lossy(&bytes);
-        let quote = if is_plain(&text) { "" } else { "\"" };
-        self.scalar(out, format_args!("{quote}{text}{quote}"))
-    }
-
-    fn begin_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
-        self.begin_nested(out, true)
-    }
-
-    fn end_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
-        self.end_nested(out, b"[]")
-    }
-
-    fn begin_array_value<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
-        match self.open.last() {
-            Some(Style::BlockList) => self.new_line(out, "- "),
-            _ if first => Ok(()),
-            _ => out.write_all(b", "),
-        }
-    }
-
-    fn begin_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
-        self.begin_nested(out, false)
-    }
-
-    fn end_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
-        self.end_nested(out, b"{}")
-    }
-
-    fn begin_object_key<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
-        let starts_file = first && self.open.len() == 1;
-        match self.open.last_mut() {
-            Some(Style::Flow) | None => out.write_all(if first { b"" } else { b", " }),
-            Some(style) => {
-                *style = Style::BlockMap;
-                if starts_file { Ok(()) } else { self.new_line(out, "") }
-            }
-        }
-    }
-
-    fn begin_object_value<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
-        self.after_key = true;
-        out.write_all(b":")
-    }
 }

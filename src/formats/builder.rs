@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use crate::document::Node;
 use crate::error::ensure;
 use crate::model::units::{Count, Moment, Timestamp};
 use crate::model::{Edge, Task, Workload};
@@ -38,15 +37,6 @@ pub(super) fn member_names(
     Ok((0..members).map(move |index| if count.is_some() { format!("{name}-{index}") } else { name.to_owned() }))
 }
 
-/// Refuses a `count` that would copy a problem's keys past reason.
-pub(super) fn check_copies(extras: Option<&Node>, count: Option<Count>, copied_bytes: &mut u64) -> Result<()> {
-    const MOST_MEGABYTES: u64 = 500;
-    let bytes = extras.zip(count).map_or(0, |(extras, count)| count.0.saturating_mul(extras.bytes() as u64));
-    *copied_bytes = copied_bytes.saturating_add(bytes);
-    let fits = *copied_bytes <= MOST_MEGABYTES * 1_000_000;
-    ensure(fits, format_args!("`count` copies the problem's own keys past the limit of {MOST_MEGABYTES} MB"))
-}
-
 /// A task as a file gives it.
 pub(super) struct Draft {
     pub task: Task,
@@ -78,6 +68,7 @@ struct Stamped {
 }
 
 /// Gathers tasks and links in any order.
+#[derive(Default)]
 pub(super) struct Builder<'a> {
     pub origin: Place,
     tasks: Vec<Task>,
@@ -86,7 +77,6 @@ pub(super) struct Builder<'a> {
     /// Edges between tasks that a reader has numbered itself.
     pub edges: Vec<Edge>,
     stamps: Vec<Stamped>,
-    copied_bytes: u64,
     /// How often each thing worth a note has happened.
     counts: BTreeMap<&'static str, usize>,
     /// Time zero for timestamps; by default the earliest release.
@@ -98,20 +88,7 @@ pub(super) struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(origin: &Place) -> Self {
-        let (tasks, groups, links, edges, stamps, counts, notes) = Default::default();
-        Self {
-            origin: origin.clone(),
-            tasks,
-            groups,
-            links,
-            edges,
-            stamps,
-            counts,
-            copied_bytes: 0,
-            epoch: None,
-            speeds_may_differ: false,
-            notes,
-        }
+        Self { origin: origin.clone(), ..Self::default() }
     }
 
     /// Counts a `case` for the notes.
@@ -158,14 +135,13 @@ impl<'a> Builder<'a> {
         }
         let group = std::mem::take(&mut task.name);
         let names = member_names(&group, count, first, MAX_TASKS, "tasks").map_err(|error| error.at(&task.place))?;
-        check_copies(task.extras.as_deref(), count, &mut self.copied_bytes).map_err(|error| error.at(&task.place))?;
         self.tasks.extend(names.map(|name| Task { name, ..task.clone() }));
         self.groups.push((group, tasks));
         Ok(())
     }
 
     pub fn link(&mut self, link: Link<'a>) -> Result<()> {
-        check_room(self.links.len(), 1, MAX_EDGES, "edges").map_err(|error| error.at(&self.place(&link)))?;
+        check_room(self.links.len(), 1, MAX_EDGES, "edges").map_err(|error| error.at(&self.origin.line(link.line)))?;
         self.links.push(link);
         Ok(())
     }
@@ -179,10 +155,6 @@ impl<'a> Builder<'a> {
         self.count_from_epoch()?;
         let edges = merge_parallel(if self.links.is_empty() { self.edges } else { self.resolve_links()? });
         Ok(Workload { tasks: self.tasks, edges, notes: self.notes })
-    }
-
-    fn place(&self, link: &Link) -> Place {
-        self.origin.line(link.line)
     }
 
     fn count_from_epoch(&mut self) -> Result<()> {
@@ -231,7 +203,7 @@ impl<'a> Builder<'a> {
                 edges.extend(parents.flat_map(|from| children.clone().map(move |to| edge(from, to))));
                 Ok(())
             };
-            expand().map_err(|error: Error| error.at(&self.place(link)))?;
+            expand().map_err(|error: Error| error.at(&self.origin.line(link.line)))?;
         }
         Ok(edges)
     }

@@ -8,8 +8,9 @@ use quick_xml::{Reader, XmlVersion};
 use super::builder::{Builder, Link};
 use super::files::FileUses;
 use super::lines::LineIndex;
-use crate::document::{Decimal, check_depth};
+use crate::document::check_depth;
 use crate::error::ensure;
+use crate::model::units::Decimal;
 use crate::model::{REFERENCE_MIPS, Task, Workload};
 use crate::{Error, Place, Result};
 

@@ -16,6 +16,7 @@ use crate::{Error, Result};
 /// The format of a workload file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Format {
     /// An ETC matrix: each task's seconds on each machine.
     Etc,
@@ -53,9 +54,7 @@ impl Format {
             Self::Stg => "stg",
         }
     }
-}
 
-impl Format {
     /// The format by a file's extension, or else by how it starts. `None` is bare numbers, which may be either
     /// an ETC matrix or a length list.
     pub(super) fn detect(path: &Path, text: &str, headings: &[&str]) -> Option<Self> {

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::builder::{check_copies, member_names};
+use super::builder::member_names;
 use super::names::Name;
 use crate::document::Node;
 use crate::error::ensure;
@@ -19,7 +19,7 @@ use crate::{Error, Result};
 /// Hosts, VMs and the network.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct HardwareSpec {
+pub(crate) struct HardwareSpec {
     /// The physical machines.
     #[serde(default, rename = "hosts")]
     #[schemars(with = "Option<Vec<HostSpec>>", !default)]
@@ -168,7 +168,6 @@ struct Platform {
     /// For each host and each group, its hosts and the VMs dealt to them so far.
     host_groups: HashMap<String, (Range<usize>, usize)>,
     unsized_hosts: Vec<usize>,
-    copied_bytes: u64,
 }
 
 impl Platform {
@@ -208,7 +207,6 @@ impl Platform {
         let (spec, extras) = node.decode_with_extras::<VmSpec>(vm_keys)?;
         let model = Vm { extras, place: node.place.clone(), ..spec.vm()? };
         let names = member_names(&spec.name, spec.count, self.hardware.vms.len(), MAX_VMS, "VMs")?;
-        check_copies(model.extras.as_deref(), spec.count, &mut self.copied_bytes)?;
         for name in names {
             let host = spec.host.as_deref().map(|group| self.next_host(group)).transpose()?;
             self.hardware.vms.push(Vm { name, host, ..model.clone() });

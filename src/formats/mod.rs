@@ -16,13 +16,14 @@ mod numbers;
 mod schedule;
 mod stg;
 mod swf;
-pub mod table;
+pub(crate) mod table;
 mod task_table;
 mod wfformat;
 mod workload;
 
-pub use builder::{MAX_EDGES, MAX_TASKS};
+pub(crate) use builder::MAX_TASKS;
 pub use format::{Format, is_run_file};
-pub use hardware::HardwareSpec;
+pub(crate) use hardware::HardwareSpec;
 pub use schedule::{ScheduleFile, parse_schedule, read_schedule};
-pub use workload::{ReadOptions, WorkloadSpec, workload_file};
+pub use workload::ReadOptions;
+pub(crate) use workload::{WorkloadSpec, workload_file};

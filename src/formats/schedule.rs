@@ -1,18 +1,17 @@
 //! Schedules from anywhere: a result's JSON, a JSON list of rows, or CSV.
 
-use std::fmt;
 use std::path::Path;
 
-use serde::de::{Error as _, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer};
-use serde_json::Value;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
 
-use super::json::{self, Text};
+use super::json;
 use super::lines::LineIndex;
 use super::table::{self, Column, Table};
 use crate::document::{Node, read_text};
 use crate::schedule::Row;
-use crate::{Place, Result};
+use crate::{Error, Place, Result};
 
 const TASK: [&str; 8] = ["task", "task name", "task id", "name", "id", "job", "job id", "unit"];
 const VM: [&str; 6] = ["vm", "vm name", "vm id", "machine", "machine id", "processor"];
@@ -21,6 +20,7 @@ const FINISH: [&str; 4] = ["finish", "finish time", "end", "end time"];
 
 /// A schedule as read.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct ScheduleFile {
     /// The rows, in file order.
     pub rows: Vec<Row>,
@@ -41,14 +41,14 @@ pub fn parse_schedule(text: &str, origin: &Place) -> Result<ScheduleFile> {
     let (rows, front, recorded) = match text.trim_start().as_bytes() {
         [b'[', ..] => (json::parse(text, origin)?, Vec::new(), None),
         [b'{', ..] => {
-            let Recorded { rows, front, others } = json::parse(text, origin)?;
-            (rows, front, Some(Node { place: origin.clone(), ..others }))
+            let Recorded { schedule, front, others } = json::parse(text, origin)?;
+            (schedule, front.unwrap_or_default(), Some(Node { place: origin.clone(), ..Node::of(&others) }))
         }
         _ => return Ok(ScheduleFile { rows: table_rows(text, origin)?, ..ScheduleFile::default() }),
     };
     let lines = LineIndex::new(text);
     let all_placed = |rows: Vec<JsonRow>| {
-        let placed = |JsonRow { row, first_key }| Row { place: origin.line(lines.of(first_key)), ..row };
+        let placed = |JsonRow(row, slice)| Row { place: origin.line(lines.of(slice)), ..row };
         rows.into_iter().map(placed).collect()
     };
     let front = front.into_iter().map(|point| all_placed(point.schedule)).collect();
@@ -86,102 +86,48 @@ fn time(cells: table::Row, column: &Column) -> Result<Option<f64>> {
     cells.seconds(column).or_else(|error| cells.number(column).map(Some).map_err(|_| error))
 }
 
-/// A result.
+#[derive(Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"), expecting = "a result with a `schedule`")]
 struct Recorded<'a> {
-    rows: Vec<JsonRow<'a>>,
-    front: Vec<Point<'a>>,
-    others: Node,
+    schedule: Vec<JsonRow<'a>>,
+    front: Option<Vec<Recorded<'a>>>,
+    #[serde(flatten)]
+    others: Map<String, Value>,
 }
+
+/// A row, and a slice of the file that gives its line.
+#[derive(Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"), try_from = "RowKeys<'a>")]
+struct JsonRow<'a>(Row, &'a str);
 
 #[derive(Deserialize)]
-struct Point<'a> {
+#[serde(expecting = "a row with a `task` and a `vm`")]
+struct RowKeys<'a> {
     #[serde(borrow)]
-    schedule: Vec<JsonRow<'a>>,
+    task: &'a RawValue,
+    vm: Value,
+    start: Option<f64>,
+    finish: Option<f64>,
+    #[serde(flatten)]
+    extras: Map<String, Value>,
 }
 
-struct JsonRow<'a> {
-    row: Row,
-    /// A slice of the file, which gives the row's line.
-    first_key: &'a str,
-}
+impl<'a> TryFrom<RowKeys<'a>> for JsonRow<'a> {
+    type Error = Error;
 
-impl<'de> Deserialize<'de> for Recorded<'de> {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        input.deserialize_map(RecordedVisitor)
-    }
-}
-
-impl<'de: 'a, 'a> Deserialize<'de> for JsonRow<'a> {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        input.deserialize_map(RowVisitor)
-    }
-}
-
-struct RecordedVisitor;
-
-impl<'de> Visitor<'de> for RecordedVisitor {
-    type Value = Recorded<'de>;
-
-    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("a result with a `schedule`")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Self::Value, A::Error> {
-        let (mut rows, mut front, mut others) = (None, None, serde_json::Map::new());
-        while let Some(key) = entries.next_key::<String>()? {
-            match key.as_str() {
-                "schedule" if rows.is_some() => return Err(A::Error::duplicate_field("schedule")),
-                "schedule" => rows = Some(entries.next_value()?),
-                "front" => front = entries.next_value()?,
-                _ => drop(others.insert(key, entries.next_value()?)),
-            }
-        }
-        let rows = rows.ok_or_else(|| A::Error::missing_field("schedule"))?;
-        Ok(Recorded { rows, front: front.unwrap_or_default(), others: Node::of(&others) })
-    }
-}
-
-struct RowVisitor;
-
-impl<'de> Visitor<'de> for RowVisitor {
-    type Value = JsonRow<'de>;
-
-    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("a row with a `task` and a `vm`")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Self::Value, A::Error> {
-        let (mut row, mut task, mut vm, mut first_key) = (Row::default(), None, None, "");
-        while let Some(Text(key)) = entries.next_key()? {
-            if let (std::borrow::Cow::Borrowed(slice), "") = (&key, first_key) {
-                first_key = slice;
-            }
-            let repeated = match &*key {
-                "task" => task.replace(name::<A>(entries.next_value()?)?).is_some(),
-                "vm" => vm.replace(name::<A>(entries.next_value()?)?).is_some(),
-                "start" => std::mem::replace(&mut row.start, entries.next_value()?).is_some(),
-                "finish" => std::mem::replace(&mut row.finish, entries.next_value()?).is_some(),
-                other => {
-                    row.extras.push((other.to_owned().into(), entries.next_value()?));
-                    false
-                }
-            };
-            if repeated {
-                return Err(A::Error::custom(format!("the key `{key}` is repeated")));
-            }
-        }
-        row.task = task.ok_or_else(|| A::Error::missing_field("task"))?;
-        row.vm = vm.ok_or_else(|| A::Error::missing_field("vm"))?;
-        row.extras.shrink_to_fit();
-        Ok(JsonRow { row, first_key })
+    fn try_from(RowKeys { task, vm, start, finish, extras }: RowKeys<'a>) -> Result<Self> {
+        let names = Row::new(name(task.get().parse().map_err(Error::new)?)?, name(vm)?);
+        let mut row = Row { start, finish, extras: Vec::with_capacity(extras.len()), ..names };
+        row.extras.extend(extras.into_iter().map(|(key, value)| (key.into(), value)));
+        Ok(Self(row, task.get()))
     }
 }
 
 /// Programs write the name `3` as a number too.
-fn name<'de, A: MapAccess<'de>>(value: Value) -> Result<String, A::Error> {
+fn name(value: Value) -> Result<String> {
     match value {
         Value::String(name) => Ok(name),
         Value::Number(number) => Ok(number.to_string()),
-        _ => Err(A::Error::custom("expected a name")),
+        _ => Err(Error::new("expected a name")),
     }
 }

@@ -2,8 +2,8 @@
 
 use super::builder::Builder;
 use super::lines::filled_lines;
-use crate::document::Decimal;
 use crate::error::ensure;
+use crate::model::units::Decimal;
 use crate::model::{Task, Workload};
 use crate::{Error, Place, Result};
 

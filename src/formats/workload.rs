@@ -33,7 +33,7 @@ pub struct ReadOptions {
 /// Tasks and edges, or the file that holds them.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct WorkloadSpec {
+pub(crate) struct WorkloadSpec {
     /// A workload file, relative to this one.
     file: Option<PathBuf>,
     /// The file's format.

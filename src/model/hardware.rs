@@ -1,8 +1,7 @@
 //! Data centres, hosts, VMs and the links between them.
 
-use super::Edge;
+use super::{Edge, Extras};
 use crate::Place;
-use crate::document::Node;
 
 /// The index of a VM in [`Hardware::vms`]. Narrow, because genomes are copied and compared in bulk.
 pub type VmId = u16;
@@ -71,8 +70,8 @@ pub struct Vm {
     pub boot: f64,
     /// Its power draw.
     pub watts: Option<Watts>,
-    /// A map of the keys that a problem declares for VMs.
-    pub extras: Option<Box<Node>>,
+    /// The keys that a problem declares for VMs.
+    pub extras: Extras,
     /// Where it was defined.
     pub place: Place,
 }
@@ -134,7 +133,7 @@ impl Vm {
             price: None,
             boot: 0.0,
             watts: None,
-            extras: None,
+            extras: Extras::default(),
             place: Place::default(),
         }
     }

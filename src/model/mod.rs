@@ -1,6 +1,7 @@
 //! What every problem is scored against: hardware, a workload, a timeline and its metrics.
 
 mod binder;
+mod extras;
 mod frontier;
 mod graph;
 mod hardware;
@@ -11,6 +12,7 @@ pub mod units;
 mod validate;
 mod workload;
 
+pub use extras::Extras;
 pub(crate) use frontier::Frontier;
 pub use graph::Graph;
 pub use hardware::{Hardware, Host, MAX_VMS, Network, REFERENCE_MIPS, Tier, Vm, VmId, Watts};

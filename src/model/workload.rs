@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::REFERENCE_MIPS;
+use super::{Extras, REFERENCE_MIPS};
 use crate::Place;
-use crate::document::Node;
 
 /// The work to be scheduled.
 ///
@@ -43,14 +42,15 @@ pub struct Task {
     pub deadline: f64,
     /// The only VMs or groups that may run it.
     pub vms: Option<Arc<[String]>>,
-    /// A map of the keys that a problem declares for tasks.
-    pub extras: Option<Box<Node>>,
+    /// The keys that a problem declares for tasks.
+    pub extras: Extras,
     /// Where it was defined.
     pub place: Place,
 }
 
 /// A task's seconds, VM by VM.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Times {
     /// By the name of a VM or group. A VM's own name wins over its group's.
     Named(Arc<[(String, f64)]>),
@@ -90,7 +90,7 @@ impl Task {
             release: 0.0,
             deadline: f64::INFINITY,
             vms: None,
-            extras: None,
+            extras: Extras::default(),
             place: Place::default(),
         }
     }

@@ -1,9 +1,8 @@
 //! The published benchmarks.
 
-use metasched::formats::table::Table;
 use metasched::prelude::*;
 
-use crate::common::{assert_close, data};
+use crate::common::{assert_close, data, reference};
 
 fn problem(name: &str) -> Batch {
     let (folder, machines) = if name.starts_with('u') { ("braun", 16) } else { ("nesmachnow", 32) };
@@ -13,11 +12,12 @@ fn problem(name: &str) -> Batch {
 #[test]
 #[ignore = "needs the reference data"]
 fn heuristics_and_bounds_equal_the_reference() {
-    let table = Table::read(data("etc/reference.csv"), &["lp_bound"]).unwrap();
-    assert_eq!(table.rows().count(), 24);
-    for row in table.rows() {
-        let problem = problem(row.text(&table.column_at(0)));
-        let stated = |heading: &str| row.number(&table.require(&[heading]).unwrap()).unwrap();
+    let headings = ["olb", "met", "mct", "minmin", "maxmin", "sufferage", "lp_bound"];
+    let rows = reference("etc/reference.csv", &headings);
+    assert_eq!(rows.len(), 24);
+    for (name, figures) in rows {
+        let problem = problem(&name);
+        let stated = |heading: &str| figures[headings.iter().position(|&other| other == heading).unwrap()];
         for name in ["olb", "met", "mct", "min-min", "max-min", "sufferage"] {
             assert_close(problem.heuristic(name).unwrap().objective.unwrap(), stated(&name.replace('-', "")), 1e-7);
         }

@@ -17,6 +17,15 @@ pub fn data(path: &str) -> PathBuf {
     std::env::var_os("METASCHED_DATA").map_or_else(|| checkout("../shared/data"), PathBuf::from).join(path)
 }
 
+/// Of a table in the reference data: each row's first cell, and its figures under `headings`.
+pub fn reference(path: &str, headings: &[&str]) -> Vec<(String, Vec<f64>)> {
+    let mut table = csv::Reader::from_path(data(path)).unwrap();
+    let header = table.headers().unwrap().clone();
+    let column = |heading: &&str| header.iter().position(|other| other == *heading).unwrap();
+    let figures = |row: &csv::StringRecord| headings.iter().map(|name| row[column(name)].parse().unwrap()).collect();
+    table.records().map(Result::unwrap).map(|row| (row[0].to_owned(), figures(&row))).collect()
+}
+
 /// Asserts that two numbers agree to a relative tolerance.
 #[track_caller]
 pub fn assert_close(actual: f64, expected: f64, tolerance: f64) {

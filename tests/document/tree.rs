@@ -62,7 +62,7 @@ fn written_yaml_reads_back_the_same() {
         "names": names, "empty": [], "none": {}, "nothing": null, "rows": [[1, 2], [], [3.5]],
         "deep": {"er": {"tasks": [{"name": "a", "after": ["b"], "times": {"0": 1e-30}}, {}]}, "flag": true},
     });
-    let text = to_yaml(&value).unwrap();
+    let text = to_yaml(&value);
     assert!(text.contains("\n      - {name: a, after: [b], times: {\"0\": 1e-30}}\n"), "{text}");
     assert_eq!(Node::parse(&text, &Place::default()).unwrap().decode::<serde_json::Value>().unwrap(), value);
     assert_eq!(serde_json::to_value(Node::of(&value)).unwrap(), value);

@@ -2,8 +2,7 @@ use std::fmt::Debug;
 use std::str::FromStr;
 
 use metasched::Error;
-use metasched::document::Decimal;
-use metasched::model::units::{Count, Instructions, Megabytes, Mips, Money, Power, Price, Rate, Seconds};
+use metasched::model::units::{Count, Decimal, Instructions, Megabytes, Mips, Money, Power, Price, Rate, Seconds};
 
 fn assert_reads<T: FromStr<Err = Error> + Debug + PartialEq>(expected: T, spellings: &[&str]) {
     for text in spellings {

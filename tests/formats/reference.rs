@@ -3,10 +3,9 @@
 use metasched::Place;
 use metasched::document::Node;
 use metasched::formats::ReadOptions;
-use metasched::formats::table::Table;
 use metasched::model::{Graph, Times, Workload};
 
-use crate::common::data;
+use crate::common::{data, reference};
 use crate::runtimes;
 
 fn load(path: &str) -> Workload {
@@ -21,15 +20,6 @@ fn total_runtime(workload: &Workload) -> f64 {
 fn assert_close(found: &[f64], expected: &[f64], subject: &str) {
     let close = found.iter().zip(expected).all(|(found, expected)| (found - expected).abs() < 1e-3);
     assert!(close, "{subject}: {found:?} is not {expected:?}");
-}
-
-/// Each row's first cell, and its figures under `headings`.
-fn reference(path: &str, headings: &[&str]) -> Vec<(String, Vec<f64>)> {
-    let table = Table::read(data(path), headings).unwrap();
-    let columns: Vec<_> = headings.iter().map(|heading| table.require(&[heading]).unwrap()).collect();
-    let figures =
-        |row: metasched::formats::table::Row| columns.iter().map(|column| row.number(column).unwrap()).collect();
-    table.rows().map(|row| (row.text(&table.column_at(0)).to_owned(), figures(row))).collect()
 }
 
 #[test]

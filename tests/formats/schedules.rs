@@ -1,5 +1,4 @@
 use metasched::Place;
-use metasched::formats::table::guard;
 use metasched::formats::{ScheduleFile, parse_schedule};
 
 use crate::assert_refused;
@@ -22,16 +21,6 @@ fn json_and_csv_give_the_same_rows() {
         assert_eq!(row.extra("thread").as_deref(), Some("7"));
     }
     assert_eq!(serde_json::to_string(&parse(&result).unwrap().recorded).unwrap(), r#"{"seed":4}"#);
-}
-
-#[test]
-fn guarded_names_come_back_as_they_were() {
-    for name in ["=1+1", "-x", "@a", "'quoted", "'=", "\tx", "# a", " a", "it's", "NA", "a,\"b\"\nc"] {
-        let mut csv = csv::Writer::from_writer(Vec::new());
-        csv.write_record(["task", "vm"]).and_then(|()| csv.write_record([&*guard(name), "0"])).unwrap();
-        assert_eq!(parse(str::from_utf8(&csv.into_inner().unwrap()).unwrap()).unwrap().rows[0].task, name);
-        assert!(!guard(name).starts_with(['=', '+', '-', '@', '\t']));
-    }
 }
 
 #[test]

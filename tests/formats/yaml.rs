@@ -30,7 +30,7 @@ fn vms_are_counted_out_and_dealt_over_their_hosts() {
     assert_eq!((hosts[0].cores(), hosts[1].cores()), (4, 3));
     assert_eq!((vms[0].ram, vms[0].bandwidth, vms[0].watts), (2000.0, 125.0, Some(Watts { idle: 10.0, busy: 25.0 })));
     assert_eq!((vms[3].mips, vms[3].price, vms[3].boot, vms[3].ram), (2500.0, Some(0.05), 60.0, f64::INFINITY));
-    assert_eq!(vms[3].extras.as_ref().unwrap().get("scores").unwrap().decode(), Ok([1, 2, 3]));
+    assert_eq!(vms[3].extras.get("scores"), Ok(Some([1, 2, 3])));
     assert_eq!((network.remote, network.same_host), (Tier { latency: 0.04, bandwidth: 12.5 }, Tier::default()));
     assert_eq!(billing, Some(60.0));
 }
@@ -73,8 +73,12 @@ fn only_declared_keys_are_kept() {
     let text = "tasks:\n  - {name: a, length: 1, class: time}";
     assert_refused(read("w.yaml", text), "w.yaml:2:26: task `a`: unknown key `class`");
     let workload = read_with("w.yaml", text, &ReadOptions { task_keys: vec!["class"], ..ReadOptions::default() });
-    let extras = workload.unwrap().tasks[0].extras.clone().unwrap();
-    assert_eq!((extras.entries().len(), extras.get("class").unwrap().text()), (1, Some("time")));
+    let extras = workload.unwrap().tasks[0].extras.clone();
+    assert_eq!(serde_json::to_string(&extras).unwrap(), r#"{"class":"time"}"#);
+    assert_refused(
+        extras.get::<f64>("class").map_err(|error| error.to_string()),
+        "w.yaml:2:33: `time` is not a number",
+    );
 }
 
 #[test]

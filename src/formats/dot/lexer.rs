@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use crate::document::excerpt;
+use crate::text::excerpt;
 use crate::{Error, Result};
 
 #[derive(Clone, Debug, PartialEq)]

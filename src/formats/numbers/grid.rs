@@ -1,9 +1,10 @@
 //! Lines of bare numbers, under an optional title.
 
-use crate::document::{Decimal, excerpt};
 use crate::formats::lines::filled_lines;
 use crate::formats::table::heading::{among, is_named};
 use crate::formats::table::{is_missing, is_number, starts_comment};
+use crate::model::units::Decimal;
+use crate::text::excerpt;
 
 /// What parts the cells of a line, besides tabs, semicolons and bars.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -8,9 +8,8 @@ use grid::{Grid, Parting};
 use super::builder::Builder;
 use super::table::is_number;
 use super::{Format, ReadOptions};
-use crate::document::Decimal;
 use crate::error::ensure;
-use crate::model::units::Seconds;
+use crate::model::units::{Decimal, Seconds};
 use crate::model::{MAX_VMS, Task, Workload};
 use crate::{Error, Place, Result};
 

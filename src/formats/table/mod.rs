@@ -2,16 +2,6 @@
 //!
 //! Commas, semicolons, tabs, bars and aligned columns all delimit. A title above the header, blank rows,
 //! `# comments` and repeats of the header are passed over. Numbers may have decimal commas and grouped digits.
-//!
-//! ```
-//! use metasched::{Place, formats::table::Table};
-//!
-//! let table = Table::parse("Monday's runs\n\nSolver;Value\nsa;1.234,5\n", &Place::default(), &["solver", "value"])?;
-//! let (solver, value) = (table.require(&["solver"])?, table.require(&["value", "result"])?);
-//! let row = table.rows().next().unwrap();
-//! assert_eq!((row.text(&solver), row.number(&value)?, row.place().line), ("sa", 1234.5, 4));
-//! # Ok::<(), metasched::Error>(())
-//! ```
 
 pub(super) mod heading;
 mod records;
@@ -25,12 +15,13 @@ use records::{Dialect, Records};
 pub use row::{Column, Row, is_missing};
 
 use super::lines::LineIndex;
-use crate::document::{Decimal, excerpt, read_text};
-use crate::model::units::{Measure, Seconds};
+use crate::document::read_text;
+use crate::model::units::{Decimal, Measure, Seconds};
+use crate::text::excerpt;
 use crate::{Error, Place, Result};
 
 /// The most columns in a table.
-pub const MAX_COLUMNS: usize = 70_000;
+const MAX_COLUMNS: usize = 70_000;
 
 /// A header and its rows.
 #[derive(Clone, Debug)]
@@ -162,4 +153,20 @@ pub(super) fn starts_comment(text: &str) -> bool {
 
 pub(super) fn is_number(cell: &str) -> bool {
     Decimal::Point.parse(cell).is_ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn guarded_names_come_back_as_they_were() {
+        for name in ["=1+1", "-x", "@a", "'quoted", "'=", "\tx", "# a", " a", "it's", "NA", "a,\"b\"\nc"] {
+            let mut csv = csv::Writer::from_writer(Vec::new());
+            csv.write_record(["task", "vm"]).and_then(|()| csv.write_record([&*guard(name), "0"])).unwrap();
+            let text = String::from_utf8(csv.into_inner().unwrap()).unwrap();
+            assert_eq!(crate::formats::parse_schedule(&text, &Place::default()).unwrap().rows[0].task, name);
+            assert!(!guard(name).starts_with(['=', '+', '-', '@', '\t']));
+        }
+    }
 }

@@ -4,8 +4,7 @@ use std::cell::OnceCell;
 use std::fmt::Display;
 
 use super::{Table, heading, unguard};
-use crate::document::{Decimal, split_number};
-use crate::model::units::{Measure, Scale, Seconds};
+use crate::model::units::{Decimal, Measure, Scale, Seconds, split_number};
 use crate::{Error, Place, Result};
 
 /// A column of a [`Table`].

@@ -12,7 +12,7 @@ use super::builder::{Builder, Draft, Link};
 use super::table::{Column, Row, Table, heading, is_missing, is_number};
 use crate::document::{Node, Value};
 use crate::model::units::{Count, Instructions, Megabytes, Moment, Seconds};
-use crate::model::{REFERENCE_MIPS, Task, Times, Workload};
+use crate::model::{Extras, REFERENCE_MIPS, Task, Times, Workload};
 use crate::{Error, Result};
 
 /// `mapping` is the workload's `columns`.
@@ -161,8 +161,8 @@ fn times(row: Row, column: &Column) -> Result<Times> {
     pairs.map(Times::Named).map_err(|error| row.error(column, error))
 }
 
-/// A row's cells under keys that a problem declares, as the map that YAML would have given.
-fn extras(table: &Table, row: Row, columns: &[(&str, &Column)]) -> Result<Option<Box<Node>>> {
+/// A row's cells under keys that a problem declares, as YAML would have given them.
+fn extras(table: &Table, row: Row, columns: &[(&str, &Column)]) -> Result<Extras> {
     let mut entries = Vec::new();
     for &(key, column) in columns.iter().filter(|(_, column)| !is_missing(row.text(column))) {
         let node = |value| Node { value, place: row.place() };
@@ -177,7 +177,7 @@ fn extras(table: &Table, row: Row, columns: &[(&str, &Column)]) -> Result<Option
             (Err(error), _) if is_number(text) => return Err(error),
             _ => Value::Plain(text.to_owned()),
         };
-        entries.push((node(Value::Text(key.to_owned())), node(value)));
+        entries.push(node(value).to_extra(key)?);
     }
-    Ok((!entries.is_empty()).then(|| Box::new(Node { value: Value::Map(entries), place: row.place() })))
+    Ok(Extras::from_iter(entries))
 }

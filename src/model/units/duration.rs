@@ -1,7 +1,6 @@
 //! Durations in several parts: `1h30m`, `01:30:00`, Slurm's `1-02:00:00`, `2 days 00:00:05`, `PT90M`.
 
-use super::scale;
-use crate::document::{Decimal, split_number};
+use super::{Decimal, scale, split_number};
 
 const DAY: f64 = 86_400.0;
 

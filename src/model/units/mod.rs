@@ -10,6 +10,7 @@
 
 mod duration;
 mod moment;
+mod number;
 mod scale;
 
 use std::borrow::Cow;
@@ -21,9 +22,11 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 pub(crate) use moment::{DateOrder, Moment, Timestamp};
+pub use number::Decimal;
+pub(crate) use number::split_number;
 pub(crate) use scale::Scale;
 
-use crate::document::{Decimal, excerpt, split_number};
+use crate::text::excerpt;
 use crate::{Error, Result};
 
 /// A kind of quantity, and its units.

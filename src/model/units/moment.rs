@@ -5,8 +5,8 @@ use std::str::FromStr;
 use chrono::format::{Parsed, StrftimeItems, parse_and_remainder};
 use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
 
-use super::{Scale, Seconds};
-use crate::document::{Decimal, excerpt};
+use super::{Decimal, Scale, Seconds};
+use crate::text::excerpt;
 use crate::{Error, Result};
 
 /// A release or a deadline.

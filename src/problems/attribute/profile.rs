@@ -35,8 +35,8 @@ impl Point {
         let values = |vm: &Vm| [vm.mips, vm.bandwidth, vm.storage];
         let finite = |axis: usize| vms.iter().map(move |vm| values(vm)[axis]).filter(|value| value.is_finite());
         let largest = [0, 1, 2].map(|axis| finite(axis).fold(f64::MIN_POSITIVE, f64::max));
-        let score = |vm: &Vm| match vm.extras.as_ref().and_then(|extras| extras.get("scores")) {
-            Some(scores) => Self::new(&scores.decode::<Vec<f64>>()?),
+        let score = |vm: &Vm| match vm.extras.get::<Vec<f64>>("scores")? {
+            Some(scores) => Self::new(&scores),
             None => match values(vm).iter().position(|value| value.is_infinite()) {
                 Some(axis) => Err(Error::new(format!("give them, or a `{}` to derive them from", ATTRIBUTES[axis]))),
                 None => Self::new(&[0, 1, 2].map(|axis| values(vm)[axis] / largest[axis] * TOP)),

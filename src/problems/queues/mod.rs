@@ -15,7 +15,6 @@ pub(crate) use lanes::Lanes;
 use serde::de::DeserializeOwned;
 
 use crate::Result;
-use crate::document::Node;
 use crate::encodings::Assignment;
 use crate::model::{Metric, Slot, Task, Timeline};
 use crate::problems::batch::Batch;
@@ -76,6 +75,5 @@ pub(crate) trait Queued: Problem<Encoding = Assignment> {
 
 /// Decodes the keys that a problem adds to a task. Errors name the task.
 pub(crate) fn task_keys<T: DeserializeOwned>(task: &Task) -> Result<T> {
-    let decoded = task.extras.as_deref().map_or_else(|| Node::default().decode(), Node::decode);
-    decoded.map_err(|error| error.about(format_args!("task `{}`", task.name)).at(&task.place))
+    task.extras.decode().map_err(|error| error.about(format_args!("task `{}`", task.name)).at(&task.place))
 }

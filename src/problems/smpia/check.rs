@@ -120,7 +120,7 @@ fn append(workload: &mut Workload, traffic: &Traffic, transaction: usize) {
         for round in 1..=rounds {
             let (release, deadline) = (arrival + model.release, arrival + model.deadline);
             let mut task = Task { release, deadline, ..model.clone() };
-            task.extras = None;
+            task.extras = Default::default();
             traffic.write_name(&mut task.name, transaction, job, round);
             workload.tasks.push(task);
         }

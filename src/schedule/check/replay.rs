@@ -10,6 +10,7 @@ use crate::schedule::{Row, Rule, Violation};
 
 /// A schedule, played on the hardware model.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Replay {
     /// The timeline, if every task has a slot.
     pub timeline: Option<Timeline>,

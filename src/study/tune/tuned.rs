@@ -64,7 +64,7 @@ impl Tuned {
     /// A run file's `solver` key, below comments that give the gain.
     pub fn to_yaml(&self) -> Result<String> {
         let comments: String = self.to_string().lines().map(|line| format!("# {line}\n")).collect();
-        Ok(comments + &to_yaml(&json!({"solver": self.solver}))?)
+        Ok(comments + &to_yaml(&json!({"solver": self.solver})))
     }
 }
 

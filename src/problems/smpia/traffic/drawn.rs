@@ -70,7 +70,7 @@ fn per_second(rate: &Node) -> Result<f64> {
     let (number, span) = text.split_once('/').or(text.split_once(" per ")).unwrap_or((text, "s"));
     let span = span.trim();
     let Seconds(span) = span.parse().or_else(|_| format!("1 {span}").parse())?;
-    let rate = crate::document::Decimal::Unknown.parse(number.trim())? / span;
+    let rate = crate::model::units::Decimal::Unknown.parse(number.trim())? / span;
     ensure((1e-15..=1e15).contains(&rate), "`rate` must be from 1e-15 to 1e15 transactions a second")?;
     Ok(rate)
 }

@@ -7,9 +7,10 @@ use serde::Deserialize;
 
 use super::drawn::Mix;
 use super::{Naming, Transaction};
-use crate::document::{Node, excerpt};
+use crate::document::Node;
 use crate::formats::table::{Column, Table};
 use crate::search::{Rng, Seed};
+use crate::text::excerpt;
 use crate::{Error, Result};
 
 const TIMES: &[&str] = &["time", "arrival", "timestamp", "arrival_time", "release", "submit_time", "date"];

@@ -92,7 +92,7 @@ impl Traffic {
 }
 
 fn repeat_of(task: &Task) -> Result<f64> {
-    let repeat = task.extras.as_ref().and_then(|extras| extras.get("repeat")).map_or(Ok(0.0), Node::decode)?;
+    let repeat = task.extras.get("repeat")?.unwrap_or(0.0);
     match (0.0..=MAX_REPEAT).contains(&repeat) {
         true => Ok(repeat),
         false => Err(task.error(format_args!("needs a `repeat` probability from 0 to {MAX_REPEAT}"))),

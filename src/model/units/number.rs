@@ -1,6 +1,6 @@
 //! Numbers as people write them: `1e5`, `100_000`, `1,234.5`, `1.234,5`, `1 234`.
 
-use super::excerpt;
+use crate::text::excerpt;
 use crate::{Error, Result};
 
 /// Marks that only ever group digits.
@@ -9,7 +9,7 @@ const GROUPING: [char; 7] = ['_', ' ', '\'', '’', '\u{a0}', '\u{2009}', '\u{20
 /// What is known of a file's decimal mark. It decides only what could be read both ways, such as `1,500`.
 ///
 /// ```
-/// use metasched::document::Decimal;
+/// use metasched::model::units::Decimal;
 ///
 /// assert_eq!(Decimal::Point.parse("1,500")?, 1500.0);
 /// assert_eq!(Decimal::Comma.parse("1,500")?, 1.5);
@@ -18,6 +18,7 @@ const GROUPING: [char; 7] = ['_', ' ', '\'', '’', '\u{a0}', '\u{2009}', '\u{20
 /// # Ok::<(), metasched::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Decimal {
     /// Nothing: `1.500` is one and a half, and `1,500` is refused.
     #[default]
