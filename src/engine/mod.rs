@@ -6,6 +6,7 @@ pub mod billing;
 pub mod bounds;
 pub mod events;
 pub mod expense;
+pub mod independent;
 pub mod line;
 mod links;
 pub mod list;

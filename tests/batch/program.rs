@@ -46,8 +46,8 @@ fn bad_input_is_refused_and_leaves_the_output_alone() {
 #[test]
 fn a_limit_that_cannot_be_kept_is_explained() {
     let cases = [
-        ("", "--deadline 9", "no schedule ends before 10"),
-        ("", "--budget 4", "no schedule costs under 5"),
+        ("", "--deadline 9", "none can end before 10"),
+        ("", "--budget 4", "none can cost less than 5"),
         (", deadline: 8", "", "`x` cannot finish before 10"),
     ];
     for (key, flags, reason) in cases {

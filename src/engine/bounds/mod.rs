@@ -29,7 +29,12 @@ impl<'a> Bounds<'a> {
 
     /// No feasible schedule has a lower objective.
     pub fn objective(&self) -> f64 {
-        let best = |metric| match metric {
+        self.criteria.weights().map(|(metric, weight)| weight * self.of(metric)).sum()
+    }
+
+    /// No feasible schedule does better by this metric.
+    pub fn of(&self, metric: Metric) -> f64 {
+        match metric {
             Metric::MAKESPAN => self.affordable_makespan(),
             Metric::FLOWTIME => self.pool.flowtime(),
             Metric::COST => self.spending(Expense::Cost),
@@ -37,14 +42,18 @@ impl<'a> Bounds<'a> {
             Metric::TARDINESS => self.tardiness(),
             Metric::UTILIZATION => 1.0,
             _ => 0.0,
-        };
-        self.criteria.weights().map(|(metric, weight)| weight * best(metric)).sum()
+        }
     }
 
     /// Why no schedule keeps the constraints, if the bounds show it.
     pub fn proof(&self) -> Option<String> {
+        self.proof_given(0.0)
+    }
+
+    /// The same, for a problem that knows that no schedule ends before `makespan`.
+    pub fn proof_given(&self, makespan: f64) -> Option<String> {
         let is_past = |least: f64, limit: Option<f64>| limit.is_some_and(|limit| least > limit * LENIENCE + 1e-9);
-        let (criteria, makespan) = (self.criteria, self.makespan());
+        let (criteria, makespan) = (self.criteria, later(makespan, self.makespan()));
         if is_past(makespan, criteria.deadline()) {
             return Some(format!("none can end before {}", figure(makespan)));
         }

@@ -7,8 +7,8 @@ use crate::engine::tables::{Direction, Tables};
 use crate::engine::{line, ranks};
 use crate::model::later;
 
-/// The most tasks x VMs, with times of their own, for which tolls are tried.
-const TOLLED_PAIRS: usize = 1 << 18;
+/// The most tasks x VMs, with times of their own, for which multipliers are tried.
+const RELAXED_PAIRS: usize = 1 << 18;
 
 /// What a VM offers to the pool.
 struct Offer {
@@ -81,9 +81,9 @@ impl Spending {
 }
 
 /// No schedule that ends by `deadline` spends less, since the longest chain of tasks must fit before it.
-/// Each second of the chain pays a toll, and the toll on the whole time allowed is paid back.
+/// This is the Lagrangian relaxation of that constraint, with a search for its multiplier.
 pub fn along_chain(tables: &Tables, pool: &Pool<'_>, expense: Expense, deadline: f64) -> f64 {
-    if !deadline.is_finite() || (!tables.instance.is_proportional() && tables.pairs() > TOLLED_PAIRS) {
+    if !deadline.is_finite() || (!tables.instance.is_proportional() && tables.pairs() > RELAXED_PAIRS) {
         return 0.0;
     }
     let levels = ranks::levels(tables, Direction::Forward, &pool.durations, |_| 0.0);
@@ -91,13 +91,13 @@ pub fn along_chain(tables: &Tables, pool: &Pool<'_>, expense: Expense, deadline:
     let next = |&task: &usize| longest(&mut tables.children(task).iter().map(|edge| edge.task()));
     let chain: Vec<usize> = std::iter::successors(longest(&mut (0..levels.len())), next).collect();
     let rates = expense.rates(tables.instance.hardware());
-    let tolled = |toll: f64| {
-        let least = ranks::weighted_durations(tables, |vm| rates[vm] + toll, ranks::least);
-        chain.iter().map(|&task| least[task]).sum::<f64>() - toll * deadline
+    let dual = |multiplier: f64| {
+        let least = ranks::weighted_durations(tables, |vm| rates[vm] + multiplier, ranks::least);
+        chain.iter().map(|&task| least[task]).sum::<f64>() - multiplier * deadline
     };
     let dearest = rates.iter().copied().fold(0.0, later);
-    let best = line::minimise(|point| Some((-tolled(dearest * libm::exp2(16.0 * point - 11.0)), ())));
-    let rise = best.map_or(0.0, |(negated, ())| -negated - tolled(0.0));
+    let best = line::minimise(|point| Some((-dual(dearest * libm::exp2(16.0 * point - 11.0)), ())));
+    let rise = best.map_or(0.0, |(negated, ())| -negated - dual(0.0));
     cheapest(tables, &rates).iter().sum::<f64>() + rise
 }
 

@@ -1,8 +1,9 @@
-//! Prices a move from the losses of the tasks that move and the loads of their cores.
+//! Costs a move from the losses of the tasks that move and the loads of their cores.
 
 use super::Attribute;
 use super::guidance::Guidance;
 use crate::encodings::{Assignment, Members, Reassign};
+use crate::engine::independent::{Cores, greatest};
 use crate::model::Metrics;
 use crate::problems::queues::Queued;
 use crate::search::{Cursor, Encoding, Guide, Problem, Rng, Score};
@@ -25,6 +26,7 @@ struct Totals {
 
 pub(super) struct FitCursor<'a> {
     pub problem: &'a Attribute,
+    pub layout: &'a Cores,
     pub guidance: &'a Guidance,
     pub genome: Vec<u16>,
     pub cores: Vec<Core>,
@@ -40,13 +42,13 @@ pub(super) struct FitCursor<'a> {
 
 impl<'a> FitCursor<'a> {
     pub fn new(problem: &'a Attribute, guidance: &'a Guidance, genome: Vec<u16>, guide: Guide) -> Self {
-        let (lanes, deadline) = (problem.lanes(), problem.deadline());
-        let idle = |lane| Core { load: problem.instance().vms()[lanes.vm(lane)].boot, tasks: 0 };
+        let (layout, deadline) = (&problem.model().cores, problem.deadline());
         let mut cursor = Self {
             problem,
+            layout,
             guidance,
-            cores: (0..lanes.count()).map(idle).collect(),
-            members: Members::new(&genome, lanes.count()),
+            cores: layout.boots.iter().map(|&load| Core { load, tasks: 0 }).collect(),
+            members: Members::new(&genome, layout.count()),
             genome,
             limit: deadline + 1e-10 * if deadline > 0.0 { deadline } else { 1.0 },
             guided: guide == Guide::Problem,
@@ -54,7 +56,7 @@ impl<'a> FitCursor<'a> {
             score: Score::WORST,
             journal: Vec::with_capacity(2 * Reassign::MOST),
         };
-        for task in 0..lanes.tasks() {
+        for task in 0..layout.tasks() {
             cursor.totals = cursor.count(cursor.totals, task, cursor.genome[task].into(), 1);
             cursor.journal.clear();
         }
@@ -69,13 +71,13 @@ impl<'a> FitCursor<'a> {
 
     /// Adds a task to a core, or with a `sign` of -1 takes it off.
     #[inline(always)]
-    fn count(&mut self, totals: Totals, task: usize, lane: usize, sign: i32) -> Totals {
-        let (vm, before) = (self.problem.lanes().vm(lane), self.cores[lane]);
-        let load = before.load + f64::from(sign) * self.problem.instance().duration(task, vm);
+    fn count(&mut self, totals: Totals, task: usize, core: usize, sign: i32) -> Totals {
+        let (vm, before) = (self.layout.vm(core), self.cores[core]);
+        let load = before.load + f64::from(sign) * self.layout.time(task, core);
         let after = Core { load, tasks: before.tasks.wrapping_add_signed(sign) };
         let (was, is) = (self.overtime(&before), self.overtime(&after));
-        self.cores[lane] = after;
-        self.journal.push((lane, before));
+        self.cores[core] = after;
+        self.journal.push((core, before));
         Totals {
             loss: totals.loss + f64::from(sign) * self.guidance.loss(self.problem, task, vm),
             late: totals.late + i32::from(is > 0.0) - i32::from(was > 0.0),
@@ -84,14 +86,14 @@ impl<'a> FitCursor<'a> {
     }
 
     #[inline(always)]
-    fn shift(&mut self, totals: Totals, task: usize, lane: u16) -> Totals {
+    fn shift(&mut self, totals: Totals, task: usize, core: u16) -> Totals {
         let totals = self.count(totals, task, self.genome[task].into(), -1);
-        self.count(totals, task, lane.into(), 1)
+        self.count(totals, task, core.into(), 1)
     }
 
     #[inline]
     fn roll_back(&mut self) {
-        self.journal.drain(..).rev().for_each(|(lane, core)| self.cores[lane] = core);
+        self.journal.drain(..).rev().for_each(|(core, before)| self.cores[core] = before);
     }
 
     /// The score, for cores that stand as `totals` says.
@@ -101,9 +103,9 @@ impl<'a> FitCursor<'a> {
         if totals.late == 0 {
             return score;
         }
-        let latest = self.cores.iter().map(|core| self.overtime(core)).fold(0.0, |a, b| if b > a { b } else { a });
+        let latest = greatest(self.cores.iter().map(|core| self.overtime(core)));
         let violation =
-            self.problem.judge().violation(&Metrics { makespan: self.limit + latest, ..Metrics::default() });
+            self.problem.model().criteria.violation(&Metrics { makespan: self.limit + latest, ..Metrics::default() });
         score.violating(violation.max(f64::MIN_POSITIVE))
     }
 
@@ -132,7 +134,7 @@ impl Cursor<Attribute> for FitCursor<'_> {
     }
 
     fn peek(&mut self, step: Reassign, limit: Score) -> Score {
-        let totals = step.shifts().fold(self.totals, |totals, (task, lane)| self.shift(totals, task, lane));
+        let totals = step.shifts().fold(self.totals, |totals, (task, core)| self.shift(totals, task, core));
         let is_ruled_out = !self.guided && totals.late > 0 && limit.is_feasible();
         let cost = if is_ruled_out { Score::WORST } else { self.cost_of(totals) };
         self.roll_back();
@@ -140,9 +142,9 @@ impl Cursor<Attribute> for FitCursor<'_> {
     }
 
     fn commit(&mut self, step: Reassign) {
-        for (task, lane) in step.shifts() {
-            self.totals = self.shift(self.totals, task, lane);
-            self.members.shift(task, std::mem::replace(&mut self.genome[task], lane).into(), lane.into());
+        for (task, core) in step.shifts() {
+            self.totals = self.shift(self.totals, task, core);
+            self.members.shift(task, std::mem::replace(&mut self.genome[task], core).into(), core.into());
         }
         if self.totals.late == 0 {
             self.totals.overtime = 0.0;

@@ -7,10 +7,11 @@ use super::method::nearest_class;
 use super::profile::ATTRIBUTES;
 use super::{Attribute, Method, Parameters, Prefer, generate};
 use crate::Result;
-use crate::model::{Metric, Timeline};
-use crate::problems::queues::Queued;
+use crate::engine::independent::QueueModel;
+use crate::model::{Metric, Slot, Timeline};
+use crate::problems::queues::{Figures, Queued, queued_definition};
 use crate::scenario::{Choice, Definition, Generate, Info, Input};
-use crate::schedule::{Criteria, Row, Solution, View, ViewKind};
+use crate::schedule::{Solution, View, ViewKind};
 use crate::text::figure;
 
 #[derive(Deserialize)]
@@ -42,13 +43,7 @@ impl Definition for Attribute {
         Self::with_goal(input.instance()?.clone(), *parameters, &input.goal)
     }
 
-    fn criteria(&self) -> Option<&Criteria> {
-        Some(self.judge())
-    }
-
-    fn solution(&self, genome: &Vec<u16>) -> Solution {
-        self.describe(self.timeline(genome))
-    }
+    queued_definition!();
 
     fn heuristic(&self, name: &str) -> Result<Solution> {
         self.heuristic_with(&Choice::named(name))
@@ -62,30 +57,18 @@ impl Definition for Attribute {
         Ok(self.describe(method.schedule(self)))
     }
 
-    fn encode(&self, rows: &[Row]) -> Result<Vec<u16>> {
-        self.lanes().encode_rows(rows)
-    }
-
-    fn check(&self, rows: &[Row]) -> Result<Solution> {
-        self.check_rows(rows)
-    }
-
-    fn impossible(&self) -> Option<String> {
-        self.refute()
-    }
-
     fn generate(request: &Generate) -> Result<Value> {
         generate::run_file(request)
     }
 }
 
-impl Attribute {
-    /// A timeline with its metrics, its faults and each task's figures.
-    pub fn describe(&self, timeline: Timeline) -> Solution {
-        self.present(timeline)
+impl Queued for Attribute {
+    #[inline]
+    fn model(&self) -> &QueueModel {
+        &self.model
     }
 
-    pub(super) fn explained(&self, mut solution: Solution, timeline: Timeline) -> Solution {
+    fn explain(&self, mut solution: Solution, timeline: Timeline) -> Solution {
         if let Some(reference) = self.reference() {
             let [deadline, stretch, makespan] =
                 [self.deadline(), self.parameters().stretch, reference.makespan()].map(figure);
@@ -111,6 +94,21 @@ impl Attribute {
             row.push("jrc", nearest_class(demand.overall(parameters.task_weights), performances).1);
         });
         solution
+    }
+
+    #[inline]
+    fn figures(&self, task: usize, slot: &Slot) -> Figures {
+        let (demand, scores) = (&self.demands[task], self.scores[slot.vm]);
+        let satisfaction = demand.satisfaction(scores, self.parameters.satisfaction_weights);
+        let closeness = demand.closeness(scores);
+        [self.sizes[slot.vm] * closeness, satisfaction, closeness, demand.shortfall(scores)]
+    }
+}
+
+impl Attribute {
+    /// A timeline with its metrics, its faults and each task's figures.
+    pub fn describe(&self, timeline: Timeline) -> Solution {
+        self.present(timeline)
     }
 
     fn views(&self, timeline: &Timeline) -> Vec<View> {

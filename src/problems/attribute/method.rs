@@ -1,16 +1,13 @@
 //! The paper's algorithm and its baselines.
 
-use std::sync::Arc;
-
 use serde::Deserialize;
 
 use super::Attribute;
-use crate::model::{Instance, Timeline, VmId};
+use crate::engine::independent::{Cores, Heuristic, Sequencer};
+use crate::engine::list;
+use crate::model::{Timeline, VmId};
 use crate::named::named_enum;
-use crate::problems::batch::{self, Batch};
-use crate::problems::queues::{Patience, dispatch, longest_first};
-use crate::problems::workflow;
-use crate::schedule::Goal;
+use crate::problems::queues::{Queued, TimeLimit, dispatch, longest_first};
 
 /// How ATA picks a task's class of VMs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -38,36 +35,36 @@ named_enum! {
 impl Method {
     /// The timeline that it makes.
     pub fn schedule(self, problem: &Attribute) -> Timeline {
-        self.attempt(problem, Patience::Endless).unwrap_or_default()
+        self.attempt(problem, TimeLimit::Unlimited).unwrap_or_default()
     }
 
-    pub(super) fn attempt(self, problem: &Attribute, patience: Patience<'_>) -> Option<Timeline> {
+    pub(super) fn attempt(self, problem: &Attribute, limit: TimeLimit<'_>) -> Option<Timeline> {
         let instance = problem.instance();
         match self {
-            Self::MinMin => Some(min_min(instance)),
-            _ if !patience.allows_all_pairs(instance) => None,
-            Self::Ata(prefer) => ata(problem, prefer, patience),
-            Self::Lbga => longest_first(instance, patience),
-            Self::Fcfs => dispatch(instance, 0..instance.tasks().len(), patience, |task, board| {
-                board.best(task, board.all(task), |slot| slot.start)
+            Self::MinMin => Some(min_min(&problem.model().cores)),
+            _ if !limit.allows_all_pairs(instance) => None,
+            Self::Ata(prefer) => ata(problem, prefer, limit),
+            Self::Lbga => longest_first(instance, limit),
+            Self::Fcfs => dispatch(instance, 0..instance.tasks().len(), limit, |task, dispatcher| {
+                dispatcher.best(task, dispatcher.all(task), |slot| slot.start)
             }),
         }
     }
 }
 
-/// `batch`'s Min-Min, or `workflow`'s where tasks contend for a VM's cores or memory.
-pub(super) fn min_min(instance: &Arc<Instance>) -> Timeline {
-    match Batch::with_goal(instance.clone(), &Goal::default()) {
-        Ok(batch) if instance.contender().is_none() => batch.schedule(batch::Heuristic::MinMin),
-        _ => workflow::Heuristic::MinMin.schedule(instance).unwrap_or_default(),
+/// Min-Min over cores, or the list scheduler's where tasks contend for a VM's cores or memory.
+pub(super) fn min_min(cores: &Cores) -> Timeline {
+    match cores.whole_vms {
+        true => list::Heuristic::MinMin.schedule(&cores.instance).unwrap_or_default(),
+        false => Heuristic::MinMin.timeline(cores, Sequencer::default()),
     }
 }
 
-fn ata(problem: &Attribute, prefer: Prefer, patience: Patience<'_>) -> Option<Timeline> {
+fn ata(problem: &Attribute, prefer: Prefer, limit: TimeLimit<'_>) -> Option<Timeline> {
     let (instance, mut rated) = (problem.instance(), Vec::<(f64, VmId)>::new());
     let classes: Vec<usize> = problem.scores().iter().map(|scores| scores.class()).collect();
     let performances = problem.class_performances();
-    dispatch(instance, 0..instance.tasks().len(), patience, |task, board| {
+    dispatch(instance, 0..instance.tasks().len(), limit, |task, dispatcher| {
         let demand = problem.demands()[task].point();
         let class = match prefer {
             Prefer::Demand => demand.class(),
@@ -75,13 +72,13 @@ fn ata(problem: &Attribute, prefer: Prefer, patience: Patience<'_>) -> Option<Ti
         };
         let rate = |vm: VmId| (problem.fit(task, vm.into()), vm);
         rated.clear();
-        rated.extend(board.all(task).filter(|&vm| classes[usize::from(vm)] == class).map(rate));
+        rated.extend(dispatcher.all(task).filter(|&vm| classes[usize::from(vm)] == class).map(rate));
         if rated.is_empty() {
-            rated.extend(board.all(task).map(rate));
+            rated.extend(dispatcher.all(task).map(rate));
         }
         let half = rated.len().div_ceil(2);
         rated.select_nth_unstable_by(half - 1, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-        board.best(task, rated[..half].iter().map(|&(_, vm)| vm), |slot| (slot.finish, slot.vm))
+        dispatcher.best(task, rated[..half].iter().map(|&(_, vm)| vm), |slot| (slot.finish, slot.vm))
     })
 }
 

@@ -8,12 +8,13 @@ use super::method::min_min;
 use super::{Demand, Method, Parameters, Point, Prefer};
 use crate::Result;
 use crate::encodings::Assignment;
+use crate::engine::independent::{Cores, QueueModel};
 use crate::error::ensure;
 use crate::model::{Hardware, Instance, Metric, Slot, Timeline, Workload};
 use crate::problems::kept::Kept;
-use crate::problems::queues::{Figures, Lanes, Patience, QueueCursor, Queued, offer_plain_starts};
+use crate::problems::queues::{Figures, QueueCursor, Queued, TimeLimit, offer_plain_starts, own_weights};
 use crate::scenario::Definition;
-use crate::schedule::{Criteria, Goal, Solution};
+use crate::schedule::{Criteria, Goal};
 use crate::search::{Cursor, Guide, Preparation, Problem, Recipe, Score, Solver};
 use crate::solvers::Tabu;
 
@@ -38,18 +39,17 @@ use crate::solvers::Tabu;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Attribute {
-    lanes: Lanes,
-    demands: Arc<[Demand]>,
-    scores: Arc<[Point]>,
+    pub(super) model: Arc<QueueModel>,
+    pub(super) demands: Arc<[Demand]>,
+    pub(super) scores: Arc<[Point]>,
     /// Each VM's Ctp for a task whose line it lies on.
-    sizes: Arc<[f64]>,
-    parameters: Parameters,
-    criteria: Criteria,
+    pub(super) sizes: Arc<[f64]>,
+    pub(super) parameters: Parameters,
     /// Min-Min's timeline, where the deadline comes from it.
     reference: Option<Arc<Timeline>>,
     /// The weights of the problem's own metrics, where the objective holds no other.
     weights: Option<Figures>,
-    guidance: Kept<Guidance>,
+    guidance: Arc<Kept<Guidance>>,
 }
 
 impl Attribute {
@@ -78,27 +78,28 @@ impl Attribute {
         instance.require_independent(Self::INFO.name)?;
         let complete = demands.len() == instance.tasks().len() && scores.len() == instance.vms().len();
         ensure(complete, "there must be one demand for each task, and scores for each VM")?;
-        let reference = goal.deadline.is_none().then(|| Arc::new(min_min(&instance)));
+        let cores = Cores::new(instance.clone());
+        let reference = goal.deadline.is_none().then(|| Arc::new(min_min(&cores)));
         let deadline = goal.deadline.or(reference.as_ref().map(|timeline| parameters.stretch * timeline.makespan()));
         let goal = Goal { deadline, ..goal.clone() };
         let criteria = Criteria::new(&goal, &Self::INFO, instance.hardware(), instance.tasks())?;
+        let ordered = criteria.uses(Metric::FLOWTIME) || criteria.uses(Metric::TARDINESS);
         Ok(Self {
-            lanes: Lanes::new(instance, criteria.uses(Metric::FLOWTIME) || criteria.uses(Metric::TARDINESS)),
             demands: demands.into(),
             sizes: scores.iter().map(|scores| scores.size(parameters.lambda)).collect(),
             scores: scores.into(),
             parameters,
-            weights: own_weights(&criteria),
-            criteria,
+            weights: own_weights(&criteria, Self::INFO.metrics),
+            model: Arc::new(QueueModel::new(cores, criteria, ordered)),
             reference,
-            guidance: Kept::new(),
+            guidance: Arc::new(Kept::new()),
         })
     }
 
     /// The tasks and the VMs.
     #[inline]
     pub fn instance(&self) -> &Arc<Instance> {
-        self.lanes.instance()
+        &self.model.cores.instance
     }
 
     /// What each task wants.
@@ -118,7 +119,7 @@ impl Attribute {
 
     /// The longest makespan allowed: the run's deadline, or else `stretch` x Min-Min's.
     pub fn deadline(&self) -> f64 {
-        self.criteria.deadline().unwrap_or(f64::INFINITY)
+        self.model.criteria.deadline().unwrap_or(f64::INFINITY)
     }
 
     /// Ctp (eq. 11): how well a VM fits a task.
@@ -129,7 +130,7 @@ impl Attribute {
 
     /// Where and when a genome runs each task.
     pub fn timeline(&self, genome: &[u16]) -> Timeline {
-        self.lanes.timeline(genome)
+        self.model.timeline(genome)
     }
 
     /// crGP (eq. 2): the mean rGP of each class that has VMs.
@@ -160,44 +161,12 @@ impl Attribute {
     }
 
     fn guidance(&self) -> &Guidance {
-        self.guidance.get(|| Guidance::new(self, Patience::Endless))
+        self.guidance.get(|| Guidance::new(self, TimeLimit::Unlimited))
     }
 
     /// Whether the score follows from the tasks' losses and the cores' loads alone.
     fn is_plain(&self) -> bool {
-        self.weights.is_some() && self.lanes.levels() == 0 && self.criteria.budget().is_none()
-    }
-}
-
-fn own_weights(criteria: &Criteria) -> Option<Figures> {
-    let mut weights = Figures::default();
-    for (metric, weight) in criteria.weights() {
-        weights[Attribute::INFO.metrics.iter().position(|&own| own == metric)?] += weight;
-    }
-    (criteria.objectives() == 1).then_some(weights)
-}
-
-impl Queued for Attribute {
-    #[inline]
-    fn lanes(&self) -> &Lanes {
-        &self.lanes
-    }
-
-    #[inline]
-    fn judge(&self) -> &Criteria {
-        &self.criteria
-    }
-
-    fn explain(&self, solution: Solution, timeline: Timeline) -> Solution {
-        self.explained(solution, timeline)
-    }
-
-    #[inline]
-    fn figures(&self, task: usize, slot: &Slot) -> Figures {
-        let (demand, scores) = (&self.demands[task], self.scores[slot.vm]);
-        let satisfaction = demand.satisfaction(scores, self.parameters.satisfaction_weights);
-        let closeness = demand.closeness(scores);
-        [self.sizes[slot.vm] * closeness, satisfaction, closeness, demand.shortfall(scores)]
+        self.weights.is_some() && self.model.priorities == 0 && self.model.criteria.budget().is_none()
     }
 }
 
@@ -205,33 +174,33 @@ impl Problem for Attribute {
     type Encoding = Assignment;
 
     fn encoding(&self) -> &Assignment {
-        self.lanes.encoding()
+        &self.model.encoding
     }
 
     fn evaluate(&self, genome: &Vec<u16>) -> Score {
-        self.score_of(&self.timeline(genome))
+        self.play(genome)
     }
 
     fn objectives(&self) -> usize {
-        self.criteria.objectives()
+        self.model.criteria.objectives()
     }
 
     fn prepare(&self, preparation: &mut Preparation<'_, Self>) {
-        let patience = Patience::Until(preparation.clock());
+        let limit = TimeLimit::Until(preparation.clock());
         preparation.heuristic(Method::MinMin.name(), || {
-            let own = || self.lanes.encode(&min_min(self.instance()));
-            Some(self.reference().map_or_else(own, |timeline| self.lanes.encode(timeline)))
+            let own = || self.model.encode(&min_min(&self.model.cores));
+            Some(self.reference().map_or_else(own, |timeline| self.model.encode(timeline)))
         });
-        let guidance = self.guidance.prepare(|| Guidance::new(self, patience), || patience.is_over());
+        let guidance = self.guidance.prepare(|| Guidance::new(self, limit), || limit.is_over());
         if let Some(bound) = guidance.bound.filter(|_| self.weights.is_some()) {
             preparation.bound(bound);
         }
         if preparation.guide() == Guide::Problem {
-            preparation.start(|| Some(self.lanes.encode(&guidance.greedy(self, patience)?)));
+            preparation.start(|| Some(self.model.encode(&guidance.greedy(self, limit)?)));
         }
         offer_plain_starts(self, preparation);
         for method in [Method::Lbga, Method::Ata(Prefer::Demand), Method::Ata(Prefer::Distance), Method::Fcfs] {
-            preparation.heuristic(method.name(), || Some(self.lanes.encode(&method.attempt(self, patience)?)));
+            preparation.heuristic(method.name(), || Some(self.model.encode(&method.attempt(self, limit)?)));
         }
     }
 
@@ -245,9 +214,9 @@ impl Problem for Attribute {
     }
 
     fn shortlist(&self, decision: usize, rated: &mut Vec<(u32, f64)>) {
-        if self.weights.is_some() && decision < self.lanes.tasks() {
+        if self.weights.is_some() && decision < self.model.cores.tasks() {
             for (rank, &vm) in self.guidance().shortlist(decision).iter().enumerate() {
-                rated.extend(self.lanes.of_vm(vm.into()).map(|lane| (lane as u32, 1.0 / (2 + rank) as f64)));
+                rated.extend(self.model.cores.of_vm(vm.into()).map(|core| (core as u32, 1.0 / (2 + rank) as f64)));
             }
         }
     }

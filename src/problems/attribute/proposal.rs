@@ -1,8 +1,7 @@
-//! Moves that make room for a task on a core that suits it.
+//! Ejection chains (Glover, 1996), which make room for a task on a core that suits it.
 
 use super::cursor::FitCursor;
 use crate::encodings::Reassign;
-use crate::problems::queues::Queued;
 use crate::search::{Encoding, Problem, Rng};
 
 /// The share of destinations that are drawn from all cores, rather than from a shortlist.
@@ -17,34 +16,29 @@ impl FitCursor<'_> {
     #[inline]
     pub(super) fn chain(&mut self, rng: &mut Rng) -> Reassign {
         let first = rng.below(self.genome.len());
-        let (home, mut lane) = (self.genome[first], self.destination(first, rng));
-        let (mut step, mut load) = (Reassign::one(first, lane), self.load_with(first, lane));
-        while step.shifts().len() < Reassign::MOST && lane != home && (load > self.limit || rng.chance(NEEDLESS)) {
-            let Some(task) = self.members.next_of(lane.into()) else { break };
+        let (home, mut core) = (self.genome[first], self.destination(first, rng));
+        let (mut step, mut load) = (Reassign::one(first, core), self.load_with(first, core));
+        while step.shifts().len() < Reassign::MOST && core != home && (load > self.limit || rng.chance(NEEDLESS)) {
+            let Some(task) = self.members.next_of(core.into()) else { break };
             if step.shifts().any(|(moved, _)| moved == task) {
                 break;
             }
             if rng.chance(CLOSING) && self.problem.encoding().allows(task, home) {
-                (step, load) = (step.and(task, home), load - self.duration(task, lane));
+                (step, load) = (step.and(task, home), load - self.layout.time(task, core.into()));
                 if load <= self.limit || rng.chance(0.5) {
                     break;
                 }
             } else {
-                lane = self.destination(task, rng);
-                (step, load) = (step.and(task, lane), self.load_with(task, lane));
+                core = self.destination(task, rng);
+                (step, load) = (step.and(task, core), self.load_with(task, core));
             }
         }
         step
     }
 
     #[inline]
-    fn duration(&self, task: usize, lane: u16) -> f64 {
-        self.problem.instance().duration(task, self.problem.lanes().vm(lane.into()))
-    }
-
-    #[inline]
-    fn load_with(&self, task: usize, lane: u16) -> f64 {
-        self.cores[usize::from(lane)].load + self.duration(task, lane)
+    fn load_with(&self, task: usize, core: u16) -> f64 {
+        self.cores[usize::from(core)].load + self.layout.time(task, core.into())
     }
 
     /// A core for a task, more often from the top of its shortlist.
@@ -55,7 +49,7 @@ impl FitCursor<'_> {
             return rng.pick(self.problem.encoding().options(task)) as u16;
         }
         let vm = listed[rng.below(listed.len()).min(rng.below(listed.len()))];
-        let lanes = self.problem.lanes().of_vm(vm.into());
-        (lanes.start + if lanes.len() > 1 { rng.below(lanes.len()) } else { 0 }) as u16
+        let cores = self.layout.of_vm(vm.into());
+        (cores.start + if cores.len() > 1 { rng.below(cores.len()) } else { 0 }) as u16
     }
 }

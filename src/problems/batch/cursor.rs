@@ -1,20 +1,20 @@
 //! The cursor that suits a goal.
 
 use super::Batch;
-use super::ledger::Ledger;
-use super::makespan::PricedCursor;
+use super::general::GeneralCursor;
+use super::makespan::LagrangianCursor;
 use crate::encodings::Reassign;
 use crate::search::{Cursor, Rng, Score};
 
 pub(super) enum BatchCursor<'a> {
-    Priced(PricedCursor<'a>),
-    General(Box<Ledger<'a>>),
+    Lagrangian(LagrangianCursor<'a>),
+    General(Box<GeneralCursor<'a>>),
 }
 
 macro_rules! either {
     ($self:ident, $cursor:ident => $call:expr) => {
         match $self {
-            Self::Priced($cursor) => $call,
+            Self::Lagrangian($cursor) => $call,
             Self::General($cursor) => $call,
         }
     };

@@ -1,7 +1,7 @@
 //! Tries every schedule of a tiny instance.
 
 use super::Batch;
-use super::ledger::Ledger;
+use super::general::GeneralCursor;
 use crate::encodings::Reassign;
 use crate::search::{Context, Encoding, Guide, Walk};
 
@@ -11,15 +11,15 @@ const MOST_SCHEDULES: u64 = 1 << 18;
 /// How many genomes there are, if they are few.
 pub(super) fn count(batch: &Batch) -> Option<u64> {
     let widen = |count: u64, task| {
-        Some(count * batch.cores.encoding.options(task).len() as u64).filter(|&count| count <= MOST_SCHEDULES)
+        Some(count * batch.model.cores.encoding.options(task).len() as u64).filter(|&count| count <= MOST_SCHEDULES)
     };
-    (0..batch.cores.tasks()).try_fold(1, widen)
+    (0..batch.model.cores.tasks()).try_fold(1, widen)
 }
 
 /// Counts through the genomes as an odometer does.
 pub(super) fn search(context: &mut Context<'_, Batch>) {
     let (batch, encoding) = (context.problem(), context.encoding());
-    let mut walk = Walk::new(Ledger::new(batch, encoding.build(|_, open| open[0]), Guide::None), context);
+    let mut walk = Walk::new(GeneralCursor::new(batch, encoding.build(|_, open| open[0]), Guide::None), context);
     let free = (0..encoding.decisions()).filter(|&task| encoding.options(task).len() > 1);
     let mut wheels = Vec::from_iter(free.map(|task| (task, 0)));
     let mut turning = 0;

@@ -1,33 +1,32 @@
 //! The `batch` problem: independent tasks, each on one core.
 
 mod bounds;
-mod cores;
 mod cursor;
 mod definition;
 mod enumeration;
+mod general;
 mod generate;
-mod heuristics;
-mod ledger;
 mod makespan;
 mod preparation;
+mod queue;
 mod recipe;
 mod regrouping;
-mod sequence;
 mod starts;
-mod timeline;
 
 use std::sync::Arc;
 
-use cores::Cores;
 use cursor::BatchCursor;
-pub use heuristics::Heuristic;
-use ledger::{Books, Ledger};
-use makespan::{Guidance, PricedCursor};
+use general::GeneralCursor;
+use makespan::{Guidance, LagrangianCursor};
 
 use crate::Result;
 use crate::encodings::Assignment;
-use crate::model::{Hardware, Instance, Metrics, Workload};
+pub use crate::engine::independent::Heuristic;
+use crate::engine::independent::{Cores, Needs, QueueModel, Sequencer};
+use crate::error::ensure;
+use crate::model::{Hardware, Instance, Metrics, Timeline, Workload};
 use crate::problems::kept::Kept;
+use crate::problems::queues::Queued;
 use crate::schedule::{Criteria, Goal};
 use crate::search::{Cursor, Guide, Preparation, Problem, Recipe, Score};
 
@@ -44,24 +43,10 @@ use crate::search::{Cursor, Guide, Preparation, Problem, Recipe, Score};
 /// ```
 #[derive(Debug)]
 pub struct Batch {
-    cores: Cores,
-    criteria: Criteria,
-    needs: Needs,
+    model: QueueModel,
     /// The objective of a makespan of 1, where nothing else counts.
     makespan_weight: f64,
     guidance: Kept<Guidance>,
-}
-
-/// The metrics that the goal uses.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Needs {
-    makespan: bool,
-    flowtime: bool,
-    cost: bool,
-    energy: bool,
-    utilization: bool,
-    imbalance: bool,
-    tardiness: bool,
 }
 
 impl Batch {
@@ -73,36 +58,64 @@ impl Batch {
     /// The problem of any goal. It refuses edges, release times, and tasks that contend for a VM.
     pub fn with_goal(instance: Arc<Instance>, goal: &Goal) -> Result<Self> {
         instance.require_independent("batch")?;
+        if let Some(task) = instance.contender() {
+            let what = "holds several cores or more than one core's share of a VM's memory";
+            return Err(task.error(format_args!("{what}, which problem `batch` would ignore; use `workflow`")));
+        }
         let criteria = Criteria::new(goal, &definition::INFO, instance.hardware(), instance.tasks())?;
-        let [makespan, flowtime, cost, energy, utilization, imbalance, tardiness] =
-            Metrics::ALL.map(|metric| criteria.uses(metric));
-        let needs = Needs { makespan, flowtime, cost, energy, utilization, imbalance, tardiness };
+        let (cores, most) = (Cores::new(instance), Assignment::MAX_BINS);
+        ensure(!cores.whole_vms, format_args!("problem `batch` takes at most {most} cores; use `workflow`"))?;
         let makespan_weight = criteria.weights().map(|(_, weight)| weight).sum();
-        Ok(Self { cores: Cores::new(instance)?, criteria, needs, makespan_weight, guidance: Kept::new() })
+        Ok(Self { model: QueueModel::new(cores, criteria, false), makespan_weight, guidance: Kept::new() })
+    }
+
+    /// When and where a genome runs each task. A core runs its tasks shortest first, unless their
+    /// deadlines call for another order.
+    pub fn timeline(&self, genome: &[u16]) -> Timeline {
+        let mut sequencer = Sequencer::new(&self.model.criteria);
+        self.model.cores.timeline(genome, |jobs, boot| sequencer.arrange(jobs, boot))
+    }
+
+    /// The schedule that a heuristic builds.
+    pub fn schedule(&self, heuristic: Heuristic) -> Timeline {
+        heuristic.timeline(&self.model.cores, Sequencer::new(&self.model.criteria))
     }
 
     /// Whether a schedule's score follows from its makespan.
     #[inline]
     fn is_makespan(&self) -> bool {
-        self.needs == Needs { makespan: true, ..Needs::default() }
+        self.model.needs == Needs { makespan: true, ..Needs::default() }
     }
 
     /// Whether the goal gains from cores that end together.
     #[inline]
     fn minds_makespan(&self) -> bool {
-        self.needs.makespan || self.needs.utilization
+        self.model.needs.makespan || self.model.needs.utilization
     }
 
     #[inline]
     fn score_makespan(&self, makespan: f64) -> Score {
-        let violation =
-            self.criteria.deadline().map(|_| self.criteria.violation(&Metrics { makespan, ..Metrics::default() }));
+        let violation = self
+            .model
+            .criteria
+            .deadline()
+            .map(|_| self.model.criteria.violation(&Metrics { makespan, ..Metrics::default() }));
         Score::new(self.makespan_weight * makespan).violating(violation.unwrap_or(0.0))
     }
 
     #[inline]
     fn guidance(&self) -> &Guidance {
-        self.guidance.get(|| Guidance::new(&self.cores, &|_| false))
+        self.guidance.get(|| Guidance::new(&self.model.cores, &|_| false))
+    }
+}
+
+impl Queued for Batch {
+    fn model(&self) -> &QueueModel {
+        &self.model
+    }
+
+    fn least_makespan(&self) -> f64 {
+        if self.minds_makespan() { self.guidance().bound } else { 0.0 }
     }
 }
 
@@ -110,18 +123,18 @@ impl Problem for Batch {
     type Encoding = Assignment;
 
     fn encoding(&self) -> &Assignment {
-        &self.cores.encoding
+        &self.model.encoding
     }
 
     fn evaluate(&self, genome: &Vec<u16>) -> Score {
         match self.is_makespan() {
-            true => self.score_makespan(self.cores.makespan(genome)),
-            false => Books::new(self, genome, None).standing().0,
+            true => self.score_makespan(self.model.cores.makespan(genome)),
+            false => GeneralCursor::evaluate(self, genome),
         }
     }
 
     fn objectives(&self) -> usize {
-        self.criteria.objectives()
+        self.model.criteria.objectives()
     }
 
     fn prepare(&self, preparation: &mut Preparation<'_, Self>) {
@@ -130,17 +143,17 @@ impl Problem for Batch {
 
     fn cursor(&self, start: Vec<u16>, guide: Guide) -> impl Cursor<Self> {
         if guide == Guide::Problem && self.is_makespan() {
-            BatchCursor::Priced(PricedCursor::new(self, start))
+            BatchCursor::Lagrangian(LagrangianCursor::new(self, start))
         } else {
-            BatchCursor::General(Box::new(Ledger::new(self, start, guide)))
+            BatchCursor::General(Box::new(GeneralCursor::new(self, start, guide)))
         }
     }
 
     fn shortlist(&self, task: usize, rated: &mut Vec<(u32, f64)>) {
         if self.is_makespan() {
             let guidance = self.guidance();
-            let rating = |excess: f64| 1.0 / (1.0 + excess * self.cores.count() as f64 / guidance.gap);
-            rated.extend(guidance.of(task).iter().map(|offer| (offer.core.into(), rating(offer.excess))));
+            let rating = |excess: f64| 1.0 / (1.0 + excess * self.model.cores.count() as f64 / guidance.gap);
+            rated.extend(guidance.of(task).iter().map(|listed| (listed.core.into(), rating(listed.excess))));
         }
     }
 

@@ -1,9 +1,9 @@
 //! The starts and the bound of a search, within its time.
 
-use super::cores::{greatest, rank};
 use super::makespan::{Guidance, Packer};
-use super::starts::{Thrift, fill, flowing};
+use super::starts::{Renting, fill, flowing};
 use super::{Batch, Heuristic, bounds};
+use crate::engine::independent::{greatest, rank};
 use crate::model::Metric;
 use crate::search::{Clock, Guide, Preparation, Rng, Seed, between};
 
@@ -18,7 +18,7 @@ const PACKING: (u64, u64) = (1000, 1 << 21);
 pub(super) fn prepare(batch: &Batch, preparation: &mut Preparation<'_, Batch>) {
     let clock = preparation.clock();
     // Tasks with lengths get a near-perfect start at once. Others may have to make do with a heuristic.
-    let has_lengths = batch.cores.proportional().is_some();
+    let has_lengths = batch.model.cores.proportional().is_some();
     if !has_lengths {
         heuristics(batch, preparation);
     }
@@ -26,19 +26,19 @@ pub(super) fn prepare(batch: &Batch, preparation: &mut Preparation<'_, Batch>) {
     if preparation.guide() == Guide::Problem && preparation.wants_start() {
         goal_starts(batch, preparation);
     }
-    preparation.bound(bounds::objective(&batch.cores, &batch.criteria, makespan));
+    preparation.bound(bounds::objective(&batch.model, makespan));
     if has_lengths {
         heuristics(batch, preparation);
     }
 }
 
 fn guide<'a>(batch: &'a Batch, clock: &Clock) -> &'a Guidance {
-    let make = || Guidance::new(&batch.cores, &|share| clock.is_past(share));
+    let make = || Guidance::new(&batch.model.cores, &|share| clock.is_past(share));
     batch.guidance.prepare(make, || clock.is_past(Guidance::SHARE))
 }
 
 fn heuristics(batch: &Batch, preparation: &mut Preparation<'_, Batch>) {
-    let (cores, clock) = (&batch.cores, preparation.clock());
+    let (cores, clock) = (&batch.model.cores, preparation.clock());
     let is_late = || clock.is_past(HEURISTICS_SHARE);
     // FCFS gives the tasks to the cores that OLB does.
     let distinct = Heuristic::ALL.into_iter().filter(|&heuristic| heuristic != Heuristic::Fcfs);
@@ -64,13 +64,13 @@ fn offer(preparation: &mut Preparation<'_, Batch>, build: impl FnOnce() -> Optio
 }
 
 fn goal_starts(batch: &Batch, preparation: &mut Preparation<'_, Batch>) {
-    let (cores, needs, clock) = (&batch.cores, batch.needs, preparation.clock());
+    let (cores, needs, clock) = (&batch.model.cores, batch.model.needs, preparation.clock());
     let rents = needs.cost || needs.energy;
     if needs.flowtime {
         offer(preparation, || flowing(cores));
     }
-    if let Some(deadline) = batch.criteria.deadline().filter(|_| rents) {
-        thrifty(batch, deadline, preparation);
+    if let Some(deadline) = batch.model.criteria.deadline().filter(|_| rents) {
+        cheap(batch, deadline, preparation);
     }
     if batch.minds_makespan() || needs.imbalance || needs.tardiness {
         preparation.start(|| fast(batch, clock));
@@ -83,16 +83,16 @@ fn goal_starts(batch: &Batch, preparation: &mut Preparation<'_, Batch>) {
         });
     }
     if rents {
-        thrifty(batch, f64::MAX, preparation);
+        cheap(batch, f64::MAX, preparation);
         trade_offs(batch, preparation);
     }
 }
 
 /// A schedule whose cores end together. For a front it is packed tighter, as it will be the front's end.
 fn fast(batch: &Batch, clock: &Clock) -> Option<Vec<u16>> {
-    let (cores, guidance) = (&batch.cores, guide(batch, clock));
+    let (cores, guidance) = (&batch.model.cores, guide(batch, clock));
     let start = fill(cores, &vec![guidance.bound; cores.count()]).or_else(|| guidance.start(cores))?;
-    if batch.criteria.objectives() == 1 || clock.is_past(HEURISTICS_SHARE) {
+    if batch.model.criteria.objectives() == 1 || clock.is_past(HEURISTICS_SHARE) {
         return Some(start);
     }
     const STAGES: u64 = 256;
@@ -105,28 +105,28 @@ fn fast(batch: &Batch, clock: &Clock) -> Option<Vec<u16>> {
 }
 
 /// Schedules that rent little and end by `horizon`.
-fn thrifty(batch: &Batch, horizon: f64, preparation: &mut Preparation<'_, Batch>) {
-    let thrift = Thrift::new(&batch.cores, &batch.criteria);
-    let spares: &[f64] = if Some(horizon) == batch.criteria.deadline() { &[0.002, 0.0, 0.03] } else { &[0.002] };
-    spares.iter().for_each(|&spare| offer(preparation, || thrift.rent(horizon, spare)));
-    if batch.cores.is_surveyable() {
-        offer(preparation, || Some(thrift.pack(horizon)));
+fn cheap(batch: &Batch, horizon: f64, preparation: &mut Preparation<'_, Batch>) {
+    let renting = Renting::new(&batch.model.cores, &batch.model.criteria);
+    let spares: &[f64] = if Some(horizon) == batch.model.criteria.deadline() { &[0.002, 0.0, 0.03] } else { &[0.002] };
+    spares.iter().for_each(|&spare| offer(preparation, || renting.rent(horizon, spare)));
+    if batch.model.cores.is_surveyable() {
+        offer(preparation, || renting.pack(horizon));
     }
 }
 
-/// Where time is traded for money, thrifty schedules for horizons between the fastest and the cheapest.
+/// Where time is traded for money, cheap schedules for horizons between the fastest and the cheapest.
 fn trade_offs(batch: &Batch, preparation: &mut Preparation<'_, Batch>) {
     let is_timed = |(metric, _): (Metric, f64)| ![Metric::COST, Metric::ENERGY].contains(&metric);
-    if !(batch.criteria.weights().any(is_timed) || batch.needs.tardiness) {
+    if !(batch.model.criteria.weights().any(is_timed) || batch.model.needs.tardiness) {
         return;
     }
-    let makespans = Vec::from_iter(preparation.starts().iter().map(|start| batch.cores.makespan(&start.genome)));
+    let makespans = Vec::from_iter(preparation.starts().iter().map(|start| batch.model.cores.makespan(&start.genome)));
     let soonest = makespans.iter().copied().fold(f64::MAX, f64::min).max(f64::MIN_POSITIVE);
-    let latest = greatest(makespans.into_iter()).min(batch.criteria.deadline().unwrap_or(f64::MAX));
+    let latest = greatest(makespans.into_iter()).min(batch.model.criteria.deadline().unwrap_or(f64::MAX));
     // Halves, then quarters and so on, so that the range is covered whenever the time runs out.
-    let count = ((1 << 24) / (batch.cores.tasks() * batch.cores.count().min(64))).clamp(3, 31) as u32;
+    let count = ((1 << 24) / (batch.model.cores.tasks() * batch.model.cores.count().min(64))).clamp(3, 31) as u32;
     for index in (1..=count).take_while(|_| soonest < latest) {
         let share = f64::from(index.reverse_bits()) / f64::from(u32::MAX);
-        thrifty(batch, between(soonest, latest, share * share), preparation);
+        cheap(batch, between(soonest, latest, share * share), preparation);
     }
 }

@@ -24,12 +24,12 @@ pub(super) fn search(context: &mut Context<'_, Batch>) {
     if let Some(count) = enumeration::count(batch).filter(|&count| 2 * count <= context.remaining()) {
         context.portion(if context.remaining() < u64::MAX { 1.0 } else { 0.5 }, 2 * count, enumeration::search);
     }
-    let unbudgeted = 1000 * batch.cores.tasks() as u64;
-    let is_for_speed = batch.criteria.weights().all(|(metric, _)| metric == Metric::MAKESPAN);
-    let is_timed = batch.criteria.optimises(Metric::MAKESPAN) || batch.needs.utilization;
-    let is_too_slow = batch.criteria.deadline().is_some() && !context.best().score.is_feasible();
+    let unbudgeted = 1000 * batch.model.cores.tasks() as u64;
+    let is_for_speed = batch.model.criteria.weights().all(|(metric, _)| metric == Metric::MAKESPAN);
+    let is_timed = batch.model.criteria.optimises(Metric::MAKESPAN) || batch.model.needs.utilization;
+    let is_too_slow = batch.model.criteria.deadline().is_some() && !context.best().score.is_feasible();
     if !batch.is_makespan() && (is_too_slow || is_timed) {
-        let start = batch.guidance().start(&batch.cores).unwrap_or_else(|| context.best().genome.clone());
+        let start = batch.guidance().start(&batch.model.cores).unwrap_or_else(|| context.best().genome.clone());
         let packed = context.portion(PACKING_SHARE, unbudgeted, |context| pack(start, context));
         // Packing is the best way on while the other constraints do not bind.
         if is_for_speed && packed.is_some_and(|packed| batch.evaluate(&packed).is_feasible()) {
@@ -37,24 +37,26 @@ pub(super) fn search(context: &mut Context<'_, Batch>) {
         }
     }
     if batch.is_makespan() {
-        if batch.cores.proportional().is_some() && batch.cores.tasks() >= FINE_GRAIN * batch.cores.count() {
+        if batch.model.cores.proportional().is_some()
+            && batch.model.cores.tasks() >= FINE_GRAIN * batch.model.cores.count()
+        {
             context.portion(SWAPPING_SHARE, unbudgeted, |context| Tabu::default().search(context));
         }
         pack_in_cycles(context);
-    } else if batch.needs.cost || batch.needs.energy {
+    } else if batch.model.needs.cost || batch.model.needs.energy {
         context.portion(REGROUPING_SHARE, unbudgeted, regrouping::search);
     }
 }
 
 fn pack_in_cycles(context: &mut Context<'_, Batch>) {
     // Each cycle sorts the tasks anew, so large instances get fewer.
-    let size = (context.problem().cores.tasks() / 1024).max(1).ilog2();
+    let size = (context.problem().model.cores.tasks() / 1024).max(1).ilog2();
     in_cycles(context, CYCLES.saturating_sub(size).max(2), |context| _ = pack(context.best().genome.clone(), context));
 }
 
 /// Cools once over the whole budget, and returns the schedule of the least makespan.
 fn pack(start: Vec<u16>, context: &mut Context<'_, Batch>) -> Option<Vec<u16>> {
-    let (batch, cores) = (context.problem(), &context.problem().cores);
+    let (batch, cores) = (context.problem(), &context.problem().model.cores);
     let sweeps = context.evaluations() as f64 / cores.tasks() as f64;
     let mut packer =
         context.is_running().then(|| Packer::new(cores, batch.guidance(), start, sweeps, &mut context.rng))?;

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::cores::{Cores, greatest, rank};
+use crate::engine::independent::{Cores, greatest, rank};
 use crate::model::Metric;
 use crate::schedule::Criteria;
 use crate::search::Encoding;
@@ -59,13 +59,13 @@ pub(super) fn fill(cores: &Cores, ends: &[f64]) -> Option<Vec<u16>> {
 }
 
 /// Builds schedules that rent little and end by a given time.
-pub(super) struct Thrift<'a> {
+pub(super) struct Renting<'a> {
     cores: &'a Cores,
     /// What a second costs the goal, core by core.
     rates: Vec<f64>,
 }
 
-impl<'a> Thrift<'a> {
+impl<'a> Renting<'a> {
     pub fn new(cores: &'a Cores, criteria: &Criteria) -> Self {
         let for_energy = criteria.weight(Metric::ENERGY);
         let for_cost = if for_energy > 0.0 { criteria.weight(Metric::COST) } else { 1.0 };
@@ -75,19 +75,15 @@ impl<'a> Thrift<'a> {
 
     /// Longest first, each task goes where it costs least among the cores that finish it by `horizon`,
     /// or else where it finishes first. It looks at every core for every task.
-    pub fn pack(&self, horizon: f64) -> Vec<u16> {
-        let (mut finishes, mut genome) = (self.cores.boots.clone(), vec![0; self.cores.tasks()]);
-        for task in self.cores.longest_first().iter().map(|&task| task as usize) {
+    pub fn pack(&self, horizon: f64) -> Option<Vec<u16>> {
+        self.cores.greedy(|task, finishes| {
             let key = |&(core, time): &(usize, f64)| {
                 let finish = finishes[core] + time;
                 let cost = if finish <= horizon { self.rates[core] * time } else { f64::INFINITY };
                 (rank(cost), if finish <= horizon { self.cores.vm(core) } else { 0 }, rank(finish))
             };
-            if let Some((core, time)) = self.cores.choices(task).min_by_key(key) {
-                (finishes[core], genome[task]) = (finishes[core] + time, core as u16);
-            }
-        }
-        genome
+            Some(self.cores.choices(task).min_by_key(key)?.0)
+        })
     }
 
     /// For tasks with lengths: fills the cheapest VMs that have room by `horizon` for the work and a

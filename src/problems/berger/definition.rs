@@ -5,10 +5,11 @@ use serde_json::Value;
 use super::expectation::cost;
 use super::{Berger, Class, Parameters, Strategy, generate};
 use crate::Result;
-use crate::model::{Metric, Timeline};
-use crate::problems::queues::Queued;
+use crate::engine::independent::QueueModel;
+use crate::model::{Metric, Slot, Timeline};
+use crate::problems::queues::{Edits, Figures, Queue, Queued, queued_definition};
 use crate::scenario::{Definition, Generate, Info, Input};
-use crate::schedule::{Criteria, Row, Solution, View, ViewKind};
+use crate::schedule::{Solution, View, ViewKind};
 
 impl Definition for Berger {
     const INFO: Info = Info {
@@ -30,32 +31,53 @@ impl Definition for Berger {
         Self::with_goal(input.instance()?.clone(), *parameters, &input.goal).map_err(|error| error.at(input.place()))
     }
 
-    fn criteria(&self) -> Option<&Criteria> {
-        Some(self.judge())
-    }
-
-    fn solution(&self, genome: &Vec<u16>) -> Solution {
-        self.describe(self.timeline(genome))
-    }
+    queued_definition!();
 
     fn heuristic(&self, name: &str) -> Result<Solution> {
         Ok(self.describe(Strategy::named(name)?.schedule(self)))
     }
 
-    fn encode(&self, rows: &[Row]) -> Result<Vec<u16>> {
-        self.lanes().encode_rows(rows)
-    }
-
-    fn check(&self, rows: &[Row]) -> Result<Solution> {
-        self.check_rows(rows)
-    }
-
-    fn impossible(&self) -> Option<String> {
-        self.refute()
-    }
-
     fn generate(request: &Generate) -> Result<Value> {
         generate::run_file(request)
+    }
+}
+
+impl Queued for Berger {
+    #[inline]
+    fn model(&self) -> &QueueModel {
+        &self.model
+    }
+
+    #[inline]
+    fn rise(&self, queues: &[Queue], edits: &Edits) -> Option<f64> {
+        self.deltas.as_ref().map(|deltas| deltas.rise(self, queues, edits))
+    }
+
+    fn explain(&self, mut solution: Solution, timeline: Timeline) -> Solution {
+        solution.views = self.views(&timeline);
+        let (instance, expectations) = (self.instance().clone(), self.expectations().clone());
+        let slack = self.parameters().slack;
+        solution.schedule = solution.schedule.annotated(move |task, row| {
+            let (expectation, slot) = (&expectations[task], &timeline.slots[task]);
+            row.push("class", expectation.class.name());
+            row.push("expected", expectation.amount);
+            row.push("received", expectation.received(&instance, task, slot));
+            row.push("justice", 0.0 - libm::log(expectation.shortfall(&instance, task, slot)));
+            row.push("expected_time", expectation.time);
+            row.push("benefit", expectation.benefit(slot.finish, slack));
+            row.push("cost", cost(&instance, task, slot.vm));
+            row.push("bandwidth", instance.vms()[slot.vm].bandwidth);
+        });
+        solution
+    }
+
+    #[inline]
+    fn figures(&self, task: usize, slot: &Slot) -> Figures {
+        let expectation = &self.expectations[task];
+        let benefit = expectation.benefit(slot.finish, self.parameters.slack);
+        let shortfall = expectation.shortfall(self.instance(), task, slot);
+        let unfairness = if shortfall > 1.0 { libm::log(shortfall) } else { 0.0 };
+        [benefit - self.parameters.fairness * unfairness, benefit, unfairness, 0.0]
     }
 }
 
@@ -65,28 +87,10 @@ impl Berger {
         self.present(timeline)
     }
 
-    pub(super) fn explained(&self, mut solution: Solution, timeline: Timeline) -> Solution {
-        solution.views = self.views(&timeline);
-        let (instance, expectations) = (self.instance().clone(), self.expectations().clone());
-        let slack = self.parameters().slack;
-        solution.schedule = solution.schedule.annotated(move |task, row| {
-            let (expectation, slot) = (&expectations[task], &timeline.slots[task]);
-            row.push("class", expectation.class.name());
-            row.push("expected", expectation.amount);
-            row.push("received", expectation.received(&instance, task, slot));
-            row.push("justice", 0.0 - libm::log(expectation.grievance(&instance, task, slot)));
-            row.push("expected_time", expectation.time);
-            row.push("benefit", expectation.benefit(slot.finish, slack));
-            row.push("cost", cost(&instance, task, slot.vm));
-            row.push("bandwidth", instance.vms()[slot.vm].bandwidth);
-        });
-        solution
-    }
-
     fn views(&self, timeline: &Timeline) -> Vec<View> {
         let mut by_class = Class::ALL.map(|class| (class, Vec::new()));
         for (task, (slot, expectation)) in timeline.slots.iter().zip(self.expectations().iter()).enumerate() {
-            let justice = -libm::log(expectation.grievance(self.instance(), task, slot));
+            let justice = -libm::log(expectation.shortfall(self.instance(), task, slot));
             by_class[expectation.class as usize].1.push((justice, self.figures(task, slot)[1]));
         }
         let present = || by_class.iter().filter(|(_, tasks)| !tasks.is_empty());

@@ -107,7 +107,7 @@ impl Expectation {
 
     /// How many times worse than expected the task fares. Its justice is minus the logarithm of this.
     #[inline]
-    pub(super) fn grievance(&self, instance: &Instance, task: usize, slot: &Slot) -> f64 {
+    pub(super) fn shortfall(&self, instance: &Instance, task: usize, slot: &Slot) -> f64 {
         let received = self.received(instance, task, slot);
         if self.class == Class::Bandwidth { self.amount / received } else { received / self.amount }
     }

@@ -3,8 +3,8 @@
 //! A task wants to finish by its expected time, and is of a class that says what it cares for most:
 //! time, cost or bandwidth. `qos` rewards the first and charges for disappointing the second.
 
-mod cursor;
 mod definition;
+mod delta;
 mod expectation;
 mod generate;
 mod problem;

@@ -2,26 +2,27 @@
 
 use std::sync::Arc;
 
-use super::cursor::{BergerCursor, Weights};
+use super::delta::Deltas;
 use super::expectation::validate;
-use super::strategy::{best_served, triage};
+use super::strategy::{backward_order, best_served};
 use super::{Expectation, Parameters, Strategy};
 use crate::Result;
 use crate::encodings::Assignment;
+use crate::engine::independent::{Cores, QueueModel};
 use crate::model::{Hardware, Instance, Slot, Timeline, VmId, Workload};
-use crate::problems::queues::{Figures, Lanes, Patience, Queued, offer_plain_starts};
+use crate::problems::queues::{Figures, QueueCursor, Queued, TimeLimit, offer_plain_starts, own_weights};
 use crate::scenario::Definition;
-use crate::schedule::{Criteria, Goal, Solution};
+use crate::schedule::{Criteria, Goal};
 use crate::search::{Cursor, Guide, Preparation, Problem, Score};
 
-/// The efficiency and the haste of each start from [`triage`], most promising first.
-const TRIAGES: [(f64, f64); 5] = [(0.97, 1.0), (0.92, 0.3), (0.97, 3.0), (0.8, 0.3), (1.0, 0.03)];
+/// The efficiency and the promptness of each start from [`backward_order`], most promising first.
+const BACKWARD_STARTS: [(f64, f64); 5] = [(0.97, 1.0), (0.92, 0.3), (0.97, 3.0), (0.8, 0.3), (1.0, 0.03)];
 /// Past this many tasks, only the first two of them are built.
 const FEW_STARTS_FROM: usize = 10_000;
 /// Past this many (task, VM) pairs, the bound takes every task to be fully served.
 const BOUND_PAIRS: usize = 1_000_000;
-/// The levels that a shortlist offers, spread evenly over a queue.
-const SHORTLISTED_LEVELS: usize = 12;
+/// The priorities that a shortlist offers, spread evenly over a queue.
+const SHORTLISTED_PRIORITIES: usize = 12;
 
 /// Tasks with expectations, to be given a core and a place in its queue.
 ///
@@ -43,10 +44,11 @@ const SHORTLISTED_LEVELS: usize = 12;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Berger {
-    lanes: Lanes,
-    expectations: Arc<[Expectation]>,
-    parameters: Parameters,
-    criteria: Criteria,
+    pub(super) model: QueueModel,
+    pub(super) expectations: Arc<[Expectation]>,
+    pub(super) parameters: Parameters,
+    /// None where the goal needs the changed queues played in full.
+    pub(super) deltas: Option<Deltas>,
 }
 
 impl Berger {
@@ -73,13 +75,15 @@ impl Berger {
         instance.require_independent(Self::INFO.name)?;
         validate(&instance, &expectations)?;
         let criteria = Criteria::new(goal, &Self::INFO, instance.hardware(), instance.tasks())?;
-        Ok(Self { lanes: Lanes::new(instance, true), expectations: expectations.into(), parameters, criteria })
+        let model = QueueModel::new(Cores::new(instance), criteria, true);
+        let problem = Self { model, expectations: expectations.into(), parameters, deltas: None };
+        Ok(Self { deltas: Deltas::new(&problem), ..problem })
     }
 
     /// The tasks and the VMs.
     #[inline]
     pub fn instance(&self) -> &Arc<Instance> {
-        self.lanes.instance()
+        &self.model.cores.instance
     }
 
     /// What each task expects.
@@ -96,7 +100,7 @@ impl Berger {
 
     /// Where and when a genome runs each task.
     pub fn timeline(&self, genome: &[u16]) -> Timeline {
-        self.lanes.timeline(genome)
+        self.model.timeline(genome)
     }
 
     /// The figures of a task that has a VM to itself.
@@ -106,39 +110,14 @@ impl Berger {
     }
 
     /// No task fares better than it would alone on the VM that suits it best.
-    fn bound(&self, weights: Weights) -> f64 {
-        let (instance, tasks) = (self.instance(), self.lanes.tasks());
+    fn bound(&self, weights: Figures) -> f64 {
+        let (instance, tasks) = (self.instance(), self.model.cores.tasks());
         if tasks * instance.vms().len() > BOUND_PAIRS {
-            return -weights.benefit;
+            return weights[0] + weights[1];
         }
-        let value = |[_, benefit, unfairness, _]: Figures| weights.unfairness * unfairness - weights.benefit * benefit;
+        let value = |figures: Figures| weights.iter().zip(figures).map(|(weight, figure)| weight * figure).sum::<f64>();
         let best = |task| instance.allowed(task).iter().map(|&vm| value(self.alone(task, vm))).fold(f64::MAX, f64::min);
         (0..tasks).map(best).sum::<f64>() / tasks as f64
-    }
-}
-
-impl Queued for Berger {
-    #[inline]
-    fn lanes(&self) -> &Lanes {
-        &self.lanes
-    }
-
-    #[inline]
-    fn judge(&self) -> &Criteria {
-        &self.criteria
-    }
-
-    fn explain(&self, solution: Solution, timeline: Timeline) -> Solution {
-        self.explained(solution, timeline)
-    }
-
-    #[inline]
-    fn figures(&self, task: usize, slot: &Slot) -> Figures {
-        let expectation = &self.expectations[task];
-        let benefit = expectation.benefit(slot.finish, self.parameters.slack);
-        let grievance = expectation.grievance(self.instance(), task, slot);
-        let unfairness = if grievance > 1.0 { libm::log(grievance) } else { 0.0 };
-        [benefit - self.parameters.fairness * unfairness, benefit, unfairness, 0.0]
     }
 }
 
@@ -146,50 +125,50 @@ impl Problem for Berger {
     type Encoding = Assignment;
 
     fn encoding(&self) -> &Assignment {
-        self.lanes.encoding()
+        &self.model.encoding
     }
 
     fn evaluate(&self, genome: &Vec<u16>) -> Score {
-        self.score_of(&self.timeline(genome))
+        self.play(genome)
     }
 
     fn objectives(&self) -> usize {
-        self.criteria.objectives()
+        self.model.criteria.objectives()
     }
 
     fn prepare(&self, preparation: &mut Preparation<'_, Self>) {
-        let patience = Patience::Until(preparation.clock());
+        let limit = TimeLimit::Until(preparation.clock());
         let offer = |preparation: &mut Preparation<'_, Self>, strategy: Strategy| {
-            preparation.heuristic(strategy.name(), || Some(self.lanes.encode(&strategy.attempt(self, patience)?)));
+            preparation.heuristic(strategy.name(), || Some(self.model.encode(&strategy.attempt(self, limit)?)));
         };
         offer(preparation, Strategy::RoundRobin);
-        let starts = if self.lanes.tasks() > FEW_STARTS_FROM { &TRIAGES[..2] } else { &TRIAGES };
-        for &(efficiency, haste) in starts {
-            let build = || best_served(self, triage(self, efficiency), haste, patience);
-            preparation.start(|| Some(self.lanes.encode(&(!patience.is_over()).then(build)??)));
+        let starts = if self.model.cores.tasks() > FEW_STARTS_FROM { &BACKWARD_STARTS[..2] } else { &BACKWARD_STARTS };
+        for &(efficiency, promptness) in starts {
+            let build = || best_served(self, backward_order(self, efficiency), promptness, limit);
+            preparation.start(|| Some(self.model.encode(&(!limit.is_over()).then(build)??)));
         }
         offer_plain_starts(self, preparation);
         offer(preparation, Strategy::EfficiencyFirst);
         offer(preparation, Strategy::GeneralExpectation);
-        if let Some(weights) = Weights::of(self) {
+        if let Some(weights) = own_weights(&self.model.criteria, Self::INFO.metrics) {
             preparation.bound(self.bound(weights));
         }
     }
 
     fn cursor(&self, start: Vec<u16>, guide: Guide) -> impl Cursor<Self> {
-        BergerCursor::new(self, start, guide)
+        QueueCursor::new(self, start, guide)
     }
 
     fn shortlist(&self, decision: usize, rated: &mut Vec<(u32, f64)>) {
-        let levels = self.lanes.levels();
-        if decision >= self.lanes.tasks() {
-            let offered = levels.min(SHORTLISTED_LEVELS);
-            rated.extend((0..offered).map(|step| (((2 * step + 1) * levels / (2 * offered)) as u32, 1.0)));
+        let priorities = self.model.priorities;
+        if decision >= self.model.cores.tasks() {
+            let offered = priorities.min(SHORTLISTED_PRIORITIES);
+            rated.extend((0..offered).map(|step| (((2 * step + 1) * priorities / (2 * offered)) as u32, 1.0)));
             return;
         }
-        for vm in self.lanes.sample(decision) {
+        for vm in self.model.sample(decision) {
             let desirability = 1.0 / (2.0 - self.alone(decision, vm)[0]);
-            rated.extend(self.lanes.of_vm(vm.into()).map(|lane| (lane as u32, desirability)));
+            rated.extend(self.model.cores.of_vm(vm.into()).map(|core| (core as u32, desirability)));
         }
     }
 }

@@ -3,9 +3,7 @@
 use super::{Berger, Class, Expectation};
 use crate::model::{Slot, Timeline};
 use crate::named::named_enum;
-use crate::problems::queues::{
-    Board, Patience, Queued, dispatch, longest_first, mean_durations, sorted_by, throughput,
-};
+use crate::problems::queues::{Queued, TimeLimit, dispatch, longest_first, mean_durations, sorted_by, throughput};
 
 named_enum! {
     /// A strategy of Sun et al.
@@ -22,26 +20,26 @@ named_enum! {
 impl Strategy {
     /// The timeline that it makes.
     pub fn schedule(self, problem: &Berger) -> Timeline {
-        self.attempt(problem, Patience::Endless).unwrap_or_default()
+        self.attempt(problem, TimeLimit::Unlimited).unwrap_or_default()
     }
 
-    pub(super) fn attempt(self, problem: &Berger, patience: Patience<'_>) -> Option<Timeline> {
+    pub(super) fn attempt(self, problem: &Berger, limit: TimeLimit<'_>) -> Option<Timeline> {
         let (instance, in_order) = (problem.instance(), 0..problem.instance().tasks().len());
         match self {
             // It takes no time, so a search always has this start.
-            Self::RoundRobin => dispatch(instance, in_order, Patience::Endless, |task, board| {
+            Self::RoundRobin => dispatch(instance, in_order, TimeLimit::Unlimited, |task, dispatcher| {
                 let (allowed, turn) = (instance.allowed(task), task % instance.vms().len());
-                board.slot(task, allowed[allowed.partition_point(|&vm| usize::from(vm) < turn) % allowed.len()])
+                dispatcher.slot(task, allowed[allowed.partition_point(|&vm| usize::from(vm) < turn) % allowed.len()])
             }),
-            _ if !patience.allows_all_pairs(instance) => None,
-            Self::EfficiencyFirst => longest_first(instance, patience),
-            Self::GeneralExpectation => dispatch(instance, in_order, patience, |task, board| {
+            _ if !limit.allows_all_pairs(instance) => None,
+            Self::EfficiencyFirst => longest_first(instance, limit),
+            Self::GeneralExpectation => dispatch(instance, in_order, limit, |task, dispatcher| {
                 let expectation = &problem.expectations()[task];
                 let due = problem.parameters().slack * expectation.time;
-                board.best(task, board.all(task), |slot| {
+                dispatcher.best(task, dispatcher.all(task), |slot| {
                     let keeps_benefit = slot.finish <= due;
                     (
-                        if keeps_benefit { expectation.grievance(instance, task, slot) } else { f64::INFINITY },
+                        if keeps_benefit { expectation.shortfall(instance, task, slot) } else { f64::INFINITY },
                         slot.finish,
                     )
                 })
@@ -54,7 +52,7 @@ impl Strategy {
 /// to a task that would be on time there, or else to the one that loses least for the time it frees.
 ///
 /// `efficiency` is the share of the cores' speed that is counted on.
-pub(super) fn triage(problem: &Berger, efficiency: f64) -> Vec<usize> {
+pub(super) fn backward_order(problem: &Berger, efficiency: f64) -> Vec<usize> {
     let (instance, expectations, parameters) = (problem.instance(), problem.expectations(), problem.parameters());
     let (durations, rate): (Vec<f64>, _) = (mean_durations(instance).collect(), efficiency * throughput(instance));
     let latest_start = |task: usize| parameters.slack * expectations[task].time - durations[task];
@@ -79,12 +77,17 @@ pub(super) fn triage(problem: &Berger, efficiency: f64) -> Vec<usize> {
     order
 }
 
-/// Each task of `order` to the slot where its own `qos` is highest. `haste` charges for finishing late
+/// Each task of `order` to the slot where its own `qos` is highest. `promptness` charges for finishing late
 /// even within the expected time, which leaves room for the tasks to come.
-pub(super) fn best_served(problem: &Berger, order: Vec<usize>, haste: f64, patience: Patience<'_>) -> Option<Timeline> {
-    dispatch(problem.instance(), order, patience, |task, board: &Board<'_>| {
+pub(super) fn best_served(
+    problem: &Berger,
+    order: Vec<usize>,
+    promptness: f64,
+    limit: TimeLimit<'_>,
+) -> Option<Timeline> {
+    dispatch(problem.instance(), order, limit, |task, dispatcher| {
         let expected = problem.expectations()[task].time;
-        let rank = |slot: &Slot| haste * slot.finish / expected - problem.figures(task, slot)[0];
-        board.best(task, problem.lanes().sample(task), rank)
+        let rank = |slot: &Slot| promptness * slot.finish / expected - problem.figures(task, slot)[0];
+        dispatcher.best(task, problem.model().sample(task), rank)
     })
 }

@@ -1,12 +1,12 @@
-//! Prices a move under any goal, by playing only the lanes that it changes.
+//! Costs a move under any goal, by playing only the queues that it changes.
 
-use super::edits::{Edits, merge};
+use super::Queued;
+use super::edits::{Edit, Edits};
 use super::proposal::propose;
-use super::{Figures, Queued, Spot};
 use crate::encodings::Reassign;
-use crate::engine::billing::{Tally, Usage};
+use crate::engine::independent::{Load, Spot, Totals, merge};
 use crate::engine::room::Station;
-use crate::model::{Metric, Metrics};
+use crate::model::{Metric, later};
 use crate::search::{Cursor, Encoding, Guide, Rng, Score};
 
 /// The places reserved over all queues, so that they need not grow as tasks move.
@@ -14,22 +14,50 @@ const RESERVED: usize = 1 << 17;
 /// How much the standard deviation of the loads weighs beside their range.
 const DEVIATIONS: f64 = 10.0;
 
-/// One lane's tasks in order.
-#[derive(Clone, Debug)]
+/// What adds up over tasks: their figures, then their finishes.
+type Sums = [f64; 5];
+
+/// One core's tasks in order.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Queue {
     pub spots: Vec<Spot>,
     pub finishes: Vec<f64>,
+    /// The sums of their figures.
+    figures: Sums,
 }
 
-/// What adds up over tasks: the problem's figures, then flowtime and tardiness.
-#[derive(Clone, Copy, Debug, Default)]
-struct Sums([f64; 6]);
-
-impl Sums {
+impl Queue {
     #[inline]
-    fn add(&mut self, other: &Self, sign: f64) {
-        self.0.iter_mut().zip(other.0).for_each(|(sum, part)| *sum += sign * part);
+    fn merge(&self, edits: &[Edit], merged: &mut Vec<Spot>) {
+        merge(&self.spots, edits.iter().map(|edit| (edit.spot, edit.joins)), |&spot| spot, merged);
     }
+
+    /// Brings the finishes and the figures up to date, and with them the `sums` over all queues.
+    fn refresh(&mut self, problem: &impl Queued, station: &mut Station, sums: &mut Sums) -> Load {
+        self.finishes.clear();
+        let (figures, load) = measure(problem, &self.spots, station, |time| self.finishes.push(time));
+        replace(sums, std::mem::replace(&mut self.figures, figures), figures);
+        load
+    }
+}
+
+#[inline]
+fn replace(sums: &mut Sums, old: Sums, new: Sums) {
+    *sums = std::array::from_fn(|index| sums[index] - old[index] + new[index]);
+}
+
+#[inline]
+fn measure(problem: &impl Queued, spots: &[Spot], station: &mut Station, mut ended: impl FnMut(f64)) -> (Sums, Load) {
+    let (model, mut sums) = (problem.model(), Sums::default());
+    let (tasks, mut load) = (model.cores.instance.tasks(), Load { tasks: spots.len() as u32, ..Load::default() });
+    model.play(spots, station, |task, slot| {
+        let [first, second, third, fourth] = problem.figures(task, &slot);
+        replace(&mut sums, Sums::default(), [first, second, third, fourth, slot.finish]);
+        load.busy += (slot.finish - slot.start) * f64::from(tasks[task].cores);
+        (load.end, load.waits) = (later(slot.finish, load.end), load.waits.and(tasks[task].deadline, slot.finish));
+        ended(slot.finish);
+    });
+    (sums, load)
 }
 
 /// The cursor of any [`Queued`] problem.
@@ -38,155 +66,84 @@ pub(crate) struct QueueCursor<'a, P: Queued> {
     guided: bool,
     genome: Vec<u16>,
     queues: Vec<Queue>,
-    sums: Vec<Sums>,
-    usages: Vec<Usage>,
-    total: Sums,
+    totals: Totals<'a>,
+    /// The figures of all tasks.
+    sums: Sums,
     commits: usize,
-    score: Score,
-    cost: Score,
-    /// Scratch for the metrics of whole VMs; none where the goal uses none of them.
-    tally: Option<Tally>,
+    /// The score and the cost.
+    rating: (Score, Score),
     /// The weights of the makespan and of the imbalance in the objective.
-    haste: f64,
-    evenness: f64,
-    /// The change that is being priced.
-    pub edits: Edits,
+    weights: [f64; 2],
+    /// The change that is being costed.
+    edits: Edits,
     merged: Vec<Spot>,
-    displaced: Vec<(usize, Usage)>,
     station: Station,
 }
 
 impl<'a, P: Queued> QueueCursor<'a, P> {
     pub fn new(problem: &'a P, genome: Vec<u16>, guide: Guide) -> Self {
-        let (lanes, criteria) = (problem.lanes(), problem.judge());
-        let room = lanes.tasks().min(RESERVED / lanes.count());
-        let empty = |_| Queue { spots: Vec::with_capacity(room), finishes: Vec::with_capacity(room) };
-        let mut queues: Vec<Queue> = (0..lanes.count()).map(empty).collect();
-        lanes.spots(&genome).into_iter().for_each(|spot| queues[spot.lane()].spots.push(spot));
-        let by_vm = [Metric::MAKESPAN, Metric::COST, Metric::ENERGY, Metric::UTILIZATION, Metric::IMBALANCE]
-            .into_iter()
-            .any(|metric| criteria.uses(metric));
-        let weight = |metric| criteria.weight(metric);
-        let mut cursor = Self {
-            problem,
-            guided: guide == Guide::Problem,
-            genome,
-            queues,
-            sums: vec![Sums::default(); lanes.count()],
-            usages: vec![Usage::IDLE; lanes.count()],
-            total: Sums::default(),
-            commits: 0,
-            score: Score::WORST,
-            cost: Score::WORST,
-            tally: by_vm.then(|| Tally::new(lanes.instance().vms().len())),
-            haste: weight(Metric::MAKESPAN),
-            evenness: weight(Metric::IMBALANCE),
-            edits: Edits::new(),
-            merged: Vec::with_capacity(lanes.tasks()),
-            displaced: Vec::with_capacity(lanes.count()),
-            station: Station::default(),
-        };
-        (0..lanes.count()).for_each(|lane| cursor.refresh(lane));
-        (cursor.score, cursor.cost) = cursor.judge(cursor.total);
+        let (model, guided) = (problem.model(), guide == Guide::Problem);
+        let room = model.cores.tasks().min(RESERVED / model.cores.count());
+        let empty =
+            |_| Queue { spots: Vec::with_capacity(room), finishes: Vec::with_capacity(room), figures: [0.0; 5] };
+        let mut queues: Vec<Queue> = (0..model.cores.count()).map(empty).collect();
+        model.spots(&genome).into_iter().for_each(|spot| queues[spot.core()].spots.push(spot));
+        let (mut station, mut sums, edits, merged, commits) = Default::default();
+        let loads = queues.iter_mut().map(|queue| queue.refresh(problem, &mut station, &mut sums)).collect();
+        let (totals, rating) = (Totals::new(model, loads, None), (Score::WORST, Score::WORST));
+        let weights = [Metric::MAKESPAN, Metric::IMBALANCE].map(|metric| model.criteria.weight(metric));
+        let mut cursor =
+            Self { problem, guided, genome, queues, totals, sums, commits, rating, weights, edits, merged, station };
+        cursor.rating = cursor.rate(sums);
         cursor
     }
 
-    #[inline]
-    pub fn queue(&self, lane: usize) -> &Queue {
-        &self.queues[lane]
-    }
-
-    #[inline]
-    pub fn read_move(&mut self, step: Reassign) {
-        self.edits.read_move(self.problem.lanes(), &self.genome, step);
-    }
-
-    pub fn read_difference(&mut self, other: &[u16]) {
-        self.edits.read_difference(self.problem.lanes(), &self.genome, other);
-    }
-
     /// The score and the cost after the edits.
-    pub fn price_edits(&mut self) -> (Score, Score) {
-        let mut total = self.total;
-        for (lane, edits) in self.edits.by_lane() {
-            merge(&self.queues[lane].spots, edits, &mut self.merged);
-            let (sums, usage) = measure(self.problem, &self.merged, &mut self.station, |_| {});
-            total.add(&self.sums[lane], -1.0);
-            total.add(&sums, 1.0);
-            self.displaced.push((lane, std::mem::replace(&mut self.usages[lane], usage)));
-        }
-        let priced = self.judge(total);
-        self.displaced.drain(..).for_each(|(lane, usage)| self.usages[lane] = usage);
-        priced
-    }
-
-    fn refresh(&mut self, lane: usize) {
-        let Queue { spots, finishes } = &mut self.queues[lane];
-        finishes.clear();
-        self.total.add(&self.sums[lane], -1.0);
-        (self.sums[lane], self.usages[lane]) =
-            measure(self.problem, spots, &mut self.station, |time| finishes.push(time));
-        self.total.add(&self.sums[lane], 1.0);
-    }
-
-    fn judge(&mut self, Sums([own @ .., flowtime, tardiness]): Sums) -> (Score, Score) {
-        let (lanes, criteria) = (self.problem.lanes(), self.problem.judge());
-        let means: Figures = own.map(|sum| sum / lanes.tasks() as f64);
-        let Some(tally) = &mut self.tally else {
-            let score = criteria.score(&Metrics { flowtime, tardiness, ..Metrics::default() }, &means);
+    #[inline]
+    fn rate_edits(&mut self) -> (Score, Score) {
+        if let Some(rise) = self.problem.rise(&self.queues, &self.edits) {
+            let score = Score::new(self.rating.0.value() + rise);
             return (score, score);
-        };
-        tally.usage.fill(Usage::IDLE);
-        (tally.flowtime, tally.tardiness) = (flowtime, tardiness);
-        for (lane, usage) in self.usages.iter().enumerate() {
-            let vm = &mut tally.usage[lanes.vm(lane)];
-            *vm = Usage { first: vm.first.min(usage.first), last: vm.last.max(usage.last), busy: vm.busy + usage.busy };
         }
-        let score = criteria.score(&tally.metrics(lanes.instance().hardware()), &means);
-        (score, if self.guided && criteria.objectives() == 1 { self.smoothed(score) } else { score })
+        let mut sums = self.sums;
+        for (core, edits) in self.edits.by_core() {
+            self.queues[core].merge(edits, &mut self.merged);
+            let (figures, load) = measure(self.problem, &self.merged, &mut self.station, |_| {});
+            replace(&mut sums, self.queues[core].figures, figures);
+            self.totals.set(core, load);
+        }
+        self.rate(sums)
     }
 
-    /// The makespan and the imbalance are flat under most moves, so the cost also counts the lanes in between.
+    /// The score and the cost of the trial in the totals, if there is one, which is then undone.
+    fn rate(&mut self, [sums @ .., flowtime]: Sums) -> (Score, Score) {
+        let (mut total, model) = (self.totals.add_up(), self.problem.model());
+        total.sums.flowtime = flowtime;
+        let (score, _) = self.totals.rate(&total, &sums.map(|sum| sum / model.cores.tasks() as f64));
+        let cost = if self.guided && model.criteria.objectives() == 1 { self.smoothed(score) } else { score };
+        self.totals.undo();
+        (score, cost)
+    }
+
+    /// The makespan and the imbalance are flat under most moves, so the cost also counts the cores in between.
     fn smoothed(&self, mut score: Score) -> Score {
-        let ends = || self.usages.iter().map(|usage| usage.last);
-        if self.haste > 0.0 {
-            score.objectives[0] += self.haste * (ends().map(|end| end * end).sum::<f64>() / ends().len() as f64).sqrt();
+        let (ends, [makespan, imbalance]) = (|| self.totals.loads.iter().map(|load| load.end), self.weights);
+        if makespan > 0.0 {
+            score.objectives[0] += makespan * (ends().map(|end| end * end).sum::<f64>() / ends().len() as f64).sqrt();
         }
-        if let Some(tally) = self.tally.as_ref().filter(|_| self.evenness > 0.0) {
-            let vms = self.problem.lanes().instance().vms();
-            let loads = || tally.usage.iter().zip(vms).map(|(usage, vm)| usage.busy / f64::from(vm.cores));
-            let mean = (loads().sum::<f64>() / vms.len() as f64).max(f64::MIN_POSITIVE);
-            let variance =
-                loads().map(|load| (load / mean - 1.0) * (load / mean - 1.0)).sum::<f64>() / vms.len() as f64;
-            score.objectives[0] += self.evenness * DEVIATIONS * variance.sqrt();
+        if imbalance > 0.0 {
+            let (loads, vms) = (|| self.totals.parts.iter().map(|part| part.sums.load), self.totals.parts.len() as f64);
+            let mean = (loads().sum::<f64>() / vms).max(f64::MIN_POSITIVE);
+            let variance = loads().map(|load| (load / mean - 1.0) * (load / mean - 1.0)).sum::<f64>() / vms;
+            score.objectives[0] += imbalance * DEVIATIONS * variance.sqrt();
         }
-        if let Some(deadline) = self.problem.judge().deadline().filter(|&limit| limit > 0.0 && !score.is_feasible()) {
+        if let Some(deadline) =
+            self.problem.model().criteria.deadline().filter(|&limit| limit > 0.0 && !score.is_feasible())
+        {
             score.violation += ends().map(|end| (end / deadline - 1.0).max(0.0)).sum::<f64>();
         }
         score
     }
-}
-
-#[inline]
-fn measure(
-    problem: &impl Queued,
-    spots: &[Spot],
-    station: &mut Station,
-    mut finished: impl FnMut(f64),
-) -> (Sums, Usage) {
-    let (mut sums, mut usage, tasks) = (Sums::default(), Usage::IDLE, problem.lanes().instance().tasks());
-    problem.lanes().play(spots, station, |task, slot| {
-        let [first, second, third, fourth] = problem.figures(task, &slot);
-        sums.add(
-            &Sums([first, second, third, fourth, slot.finish, (slot.finish - tasks[task].deadline).max(0.0)]),
-            1.0,
-        );
-        usage.first = usage.first.min(slot.start);
-        usage.last = usage.last.max(slot.finish);
-        usage.busy += (slot.finish - slot.start) * f64::from(tasks[task].cores);
-        finished(slot.finish);
-    });
-    (sums, usage)
 }
 
 impl<P: Queued> Cursor<P> for QueueCursor<'_, P> {
@@ -195,49 +152,48 @@ impl<P: Queued> Cursor<P> for QueueCursor<'_, P> {
     }
 
     fn score(&self) -> Score {
-        self.score
+        self.rating.0
     }
 
     fn cost(&self) -> Score {
-        self.cost
+        self.rating.1
     }
 
+    #[inline]
     fn peek(&mut self, step: Reassign, _limit: Score) -> Score {
-        self.read_move(step);
-        self.price_edits().1
+        self.edits.read_move(self.problem.model(), &self.genome, step);
+        self.rate_edits().1
     }
 
     fn commit(&mut self, step: Reassign) {
-        self.read_move(step);
+        self.edits.read_move(self.problem.model(), &self.genome, step);
         self.problem.encoding().apply(&mut self.genome, step);
-        for (lane, edits) in self.edits.by_lane() {
-            merge(&self.queues[lane].spots, edits, &mut self.merged);
-            self.queues[lane].spots.clone_from(&self.merged);
-            self.displaced.push((lane, Usage::IDLE));
+        for (core, edits) in self.edits.by_core() {
+            let queue = &mut self.queues[core];
+            queue.merge(edits, &mut self.merged);
+            queue.spots.clone_from(&self.merged);
+            self.totals.set(core, queue.refresh(self.problem, &mut self.station, &mut self.sums));
         }
-        while let Some((lane, _)) = self.displaced.pop() {
-            self.refresh(lane);
-        }
-        // Running sums drift, and a trace of tardiness would read as a missed deadline.
+        self.totals.keep();
         self.commits += 1;
-        if self.commits.is_multiple_of(self.sums.len()) || self.problem.judge().has_task_deadlines() {
-            self.total = Sums::default();
-            self.sums.iter().for_each(|sums| self.total.add(sums, 1.0));
+        if self.commits.is_multiple_of(self.queues.len()) {
+            self.totals.recount();
+            self.sums = std::array::from_fn(|index| self.queues.iter().map(|queue| queue.figures[index]).sum());
         }
-        (self.score, self.cost) = self.judge(self.total);
+        self.rating = self.rate(self.sums);
     }
 
     #[inline]
     fn propose(&mut self, problem: &P, rng: &mut Rng) -> Reassign {
-        if self.guided && problem.lanes().levels() > 0 {
-            propose(problem.lanes(), &self.genome, &self.queues, rng)
+        if self.guided && problem.model().priorities > 0 {
+            propose(problem.model(), &self.genome, &self.queues, rng)
         } else {
             problem.encoding().propose(&self.genome, rng)
         }
     }
 
     fn assess(&mut self, _: &P, genome: &Vec<u16>) -> (Score, Score) {
-        self.read_difference(genome);
-        self.price_edits()
+        self.edits.read_difference(self.problem.model(), &self.genome, genome);
+        self.rate_edits()
     }
 }

@@ -12,32 +12,32 @@ const STARTS_SHARE: f64 = 0.6;
 
 /// How long a method may take.
 #[derive(Clone, Copy)]
-pub(crate) enum Patience<'a> {
+pub(crate) enum TimeLimit<'a> {
     /// It runs to its end.
-    Endless,
+    Unlimited,
     /// It gives up when it has had its share of a search's time.
     Until(&'a Clock),
 }
 
-impl Patience<'_> {
+impl TimeLimit<'_> {
     pub fn is_over(self) -> bool {
         matches!(self, Self::Until(clock) if clock.is_past(STARTS_SHARE))
     }
 
     /// Whether there is time to look at every VM for every task.
     pub fn allows_all_pairs(self, instance: &Instance) -> bool {
-        matches!(self, Self::Endless) || instance.tasks().len() * instance.vms().len() <= MOST_PAIRS
+        matches!(self, Self::Unlimited) || instance.tasks().len() * instance.vms().len() <= MOST_PAIRS
     }
 }
 
 /// The VMs, with the tasks dispatched so far.
-pub(crate) struct Board<'a> {
+pub(crate) struct Dispatcher<'a> {
     instance: &'a Instance,
     stations: Vec<Station>,
     counts: Vec<u32>,
 }
 
-impl Board<'_> {
+impl Dispatcher<'_> {
     /// Where `task` would run if it joined `vm` now.
     #[inline]
     pub fn slot(&self, task: usize, vm: VmId) -> Slot {
@@ -59,24 +59,24 @@ impl Board<'_> {
     }
 }
 
-/// Gives each task of `order` the slot that `choose` picks. None if patience ran out.
+/// Gives each task of `order` the slot that `choose` picks. None if the time ran out.
 pub(crate) fn dispatch(
     instance: &Instance,
     order: impl IntoIterator<Item = usize>,
-    patience: Patience<'_>,
-    mut choose: impl FnMut(usize, &Board<'_>) -> Slot,
+    limit: TimeLimit<'_>,
+    mut choose: impl FnMut(usize, &Dispatcher<'_>) -> Slot,
 ) -> Option<Timeline> {
     let mut stations = vec![Station::default(); instance.vms().len()];
     stations.iter_mut().zip(instance.vms()).for_each(|(station, vm)| station.reset(vm));
-    let mut board = Board { instance, counts: vec![0; stations.len()], stations };
+    let mut dispatcher = Dispatcher { instance, counts: vec![0; stations.len()], stations };
     let mut slots = vec![Slot::default(); instance.tasks().len()];
     for (done, task) in order.into_iter().enumerate() {
-        if done % 64 == 0 && patience.is_over() {
+        if done % 64 == 0 && limit.is_over() {
             return None;
         }
-        let slot = choose(task, &board);
-        board.stations[slot.vm].admit(&instance.tasks()[task], slot.start, slot.finish);
-        board.counts[slot.vm] += 1;
+        let slot = choose(task, &dispatcher);
+        dispatcher.stations[slot.vm].admit(&instance.tasks()[task], slot.start, slot.finish);
+        dispatcher.counts[slot.vm] += 1;
         slots[task] = slot;
     }
     Some(Timeline::of(slots))
@@ -109,25 +109,25 @@ pub(crate) fn sorted_by(instance: &Instance, key: impl Fn(usize, f64) -> f64) ->
 }
 
 /// The longest task first, each to its earliest finish. Ties go to the VM with fewer tasks.
-pub(crate) fn longest_first(instance: &Instance, patience: Patience<'_>) -> Option<Timeline> {
-    dispatch(instance, sorted_by(instance, |_, duration| -duration), patience, |task, board| {
-        board.best(task, board.all(task), |slot| (slot.finish, board.counts[slot.vm]))
+pub(crate) fn longest_first(instance: &Instance, limit: TimeLimit<'_>) -> Option<Timeline> {
+    dispatch(instance, sorted_by(instance, |_, duration| -duration), limit, |task, dispatcher| {
+        dispatcher.best(task, dispatcher.all(task), |slot| (slot.finish, dispatcher.counts[slot.vm]))
     })
 }
 
 /// Offers a start for each shared metric in the goal that the papers' own methods take no heed of.
 pub(crate) fn offer_plain_starts<P: Queued>(problem: &P, preparation: &mut Preparation<'_, P>) {
-    let (lanes, criteria, patience) = (problem.lanes(), problem.judge(), Patience::Until(preparation.clock()));
-    let instance = lanes.instance();
+    let (model, limit) = (problem.model(), TimeLimit::Until(preparation.clock()));
+    let (instance, criteria) = (&model.cores.instance, &model.criteria);
     let mut offer = |metric: Metric, key: &dyn Fn(usize, f64) -> f64, rate: &dyn Fn(&Vm) -> f64| {
         let rank = |slot: &Slot| {
             let vm = &instance.vms()[slot.vm];
             let too_late = criteria.deadline().map_or(0.0, |deadline| (slot.finish - deadline).max(0.0));
             (too_late, (slot.finish - slot.start) * rate(vm), slot.finish)
         };
-        let choose = |task, board: &Board<'_>| board.best(task, lanes.sample(task), rank);
+        let choose = |task, dispatcher: &Dispatcher<'_>| dispatcher.best(task, model.sample(task), rank);
         if criteria.uses(metric) {
-            preparation.start(|| Some(lanes.encode(&dispatch(instance, sorted_by(instance, key), patience, choose)?)));
+            preparation.start(|| Some(model.encode(&dispatch(instance, sorted_by(instance, key), limit, choose)?)));
         }
     };
     offer(Metric::FLOWTIME, &|_, duration| duration, &|_| 0.0);

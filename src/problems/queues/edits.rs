@@ -1,33 +1,7 @@
 //! A change to a genome, seen as tasks that leave and join queues.
 
-use super::Lanes;
 use crate::encodings::{Assignment, Reassign};
-
-/// A task's lane, level and index, packed so that spots sort into the order of the queues.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Spot(u64);
-
-impl Spot {
-    #[inline]
-    pub fn new(lane: u16, level: u16, task: usize) -> Self {
-        Self(u64::from(lane) << 48 | u64::from(level) << 32 | task as u64)
-    }
-
-    #[inline]
-    pub fn lane(self) -> usize {
-        (self.0 >> 48) as usize
-    }
-
-    #[inline]
-    pub fn level(self) -> u16 {
-        (self.0 >> 32) as u16
-    }
-
-    #[inline]
-    pub fn task(self) -> usize {
-        self.0 as u32 as usize
-    }
-}
+use crate::engine::independent::{QueueModel, Spot};
 
 /// A task that leaves its spot, or joins a new one.
 #[derive(Clone, Copy, Debug)]
@@ -37,38 +11,34 @@ pub(crate) struct Edit {
 }
 
 /// The edits of one change, in the order of the queues.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Edits(Vec<Edit>);
 
 impl Edits {
-    pub fn new() -> Self {
-        Self(Vec::with_capacity(2 * Reassign::MOST))
-    }
-
     /// Becomes the edits of a move.
     #[inline]
-    pub fn read_move(&mut self, lanes: &Lanes, genome: &[u16], step: Reassign) {
+    pub fn read_move(&mut self, model: &QueueModel, genome: &[u16], step: Reassign) {
         self.0.clear();
-        let tasks = lanes.tasks();
+        let tasks = model.cores.tasks();
         for (gene, _) in step.shifts() {
             let task = if gene < tasks { gene } else { gene - tasks };
             if self.0.iter().all(|edit| edit.spot.task() != task) {
-                let old = lanes.spot(genome, task);
+                let old = model.spot(genome, task);
                 let after = |gene, old| step.shifts().find(|shift| shift.0 == gene).map_or(old, |shift| shift.1);
-                self.push(old, Spot::new(after(task, old.lane() as u16), after(tasks + task, old.level()), task));
+                self.push(old, Spot::new(after(task, old.core() as u16), after(tasks + task, old.priority()), task));
             }
         }
         self.0.sort_unstable_by_key(|edit| edit.spot);
     }
 
     /// Becomes the edits that turn `genome` into `other`.
-    pub fn read_difference(&mut self, lanes: &Lanes, genome: &[u16], other: &[u16]) {
+    pub fn read_difference(&mut self, model: &QueueModel, genome: &[u16], other: &[u16]) {
         self.0.clear();
-        let tasks = lanes.tasks();
+        let tasks = model.cores.tasks();
         Assignment::differences(genome, other, |gene| {
             let task = if gene < tasks { gene } else { gene - tasks };
             if gene == task || genome[task] == other[task] {
-                self.push(lanes.spot(genome, task), lanes.spot(other, task));
+                self.push(model.spot(genome, task), model.spot(other, task));
             }
         });
         self.0.sort_unstable_by_key(|edit| edit.spot);
@@ -81,21 +51,9 @@ impl Edits {
         }
     }
 
-    /// Each lane that changes, with its edits.
+    /// Each core that changes, with its edits.
     #[inline]
-    pub fn by_lane(&self) -> impl Iterator<Item = (usize, &[Edit])> {
-        self.0.chunk_by(|a, b| a.spot.lane() == b.spot.lane()).map(|edits| (edits[0].spot.lane(), edits))
+    pub fn by_core(&self) -> impl Iterator<Item = (usize, &[Edit])> {
+        self.0.chunk_by(|a, b| a.spot.core() == b.spot.core()).map(|edits| (edits[0].spot.core(), edits))
     }
-}
-
-/// Writes a lane's spots after its edits to `merged`.
-pub(super) fn merge(mut spots: &[Spot], edits: &[Edit], merged: &mut Vec<Spot>) {
-    merged.clear();
-    for edit in edits {
-        let before = spots.partition_point(|&spot| spot < edit.spot);
-        merged.extend_from_slice(&spots[..before]);
-        merged.extend(edit.joins.then_some(edit.spot));
-        spots = &spots[before + usize::from(!edit.joins)..];
-    }
-    merged.extend_from_slice(spots);
 }

@@ -1,14 +1,15 @@
-//! What searches steer by. The makespan is flat under most moves, so they take the priced work of all
-//! cores, plus a fine for each core that finishes after a target.
+//! What searches steer by, as the makespan is flat under most moves:
+//!
+//! cost = sum over cores of multiplier x finish + weight x max(finish - target, 0), with adaptive weights.
 
 use super::Guidance;
-use crate::problems::batch::cores::Cores;
+use crate::engine::independent::Cores;
 
 /// Lateness never weighs more than this against work.
-const BARRED: f64 = 1e4;
-/// The most that the harmonic mean of the pressures may be.
-const USUAL_PRESSURE: f64 = 1.6;
-/// Lateness on a core weighs at least this share of the mean price.
+const MOST_WEIGHT: f64 = 1e4;
+/// The most that the harmonic mean of the penalties may be.
+const USUAL_PENALTY: f64 = 1.6;
+/// Lateness on a core weighs at least this share of the mean multiplier.
 const LEAST_WEIGHT: f64 = 0.5;
 /// Sums drift, and a gain by rounding is none.
 const ROUNDING: f64 = 1.0 - 1e-12;
@@ -18,10 +19,10 @@ const ROUNDING: f64 = 1.0 - 1e-12;
 pub struct Bin {
     /// Its boot time plus the times of its tasks.
     pub finish: f64,
-    pub price: f64,
+    pub multiplier: f64,
     /// It is late past this.
     limit: f64,
-    /// The fine for a second of lateness.
+    /// The penalty for a second of lateness.
     pub weight: f64,
     usual_weight: f32,
     pub tasks: u32,
@@ -30,12 +31,19 @@ pub struct Bin {
 impl Bin {
     /// The cores under a schedule, with a good makespan for their target.
     pub fn all(cores: &Cores, guidance: &Guidance, genome: &[u16]) -> Vec<Self> {
-        let bin = |(&boot, &price): (&f64, &f64)| {
+        let bin = |(&boot, &multiplier): (&f64, &f64)| {
             let (limit, weight) =
-                ((guidance.bound + guidance.gap).max(boot), price.max(LEAST_WEIGHT / cores.count() as f64));
-            Self { finish: boot, price: guidance.trust * price, limit, weight, usual_weight: weight as f32, tasks: 0 }
+                ((guidance.bound + guidance.gap).max(boot), multiplier.max(LEAST_WEIGHT / cores.count() as f64));
+            Self {
+                finish: boot,
+                multiplier: guidance.trust * multiplier,
+                limit,
+                weight,
+                usual_weight: weight as f32,
+                tasks: 0,
+            }
         };
-        let mut bins = Vec::from_iter(cores.boots.iter().zip(&guidance.prices).map(bin));
+        let mut bins = Vec::from_iter(cores.boots.iter().zip(&guidance.multipliers).map(bin));
         for (task, core) in genome.iter().map(|&core| usize::from(core)).enumerate() {
             bins[core].finish += cores.time(task, core);
             bins[core].tasks += 1;
@@ -68,21 +76,21 @@ impl Bin {
         if late > 0.0 { late } else { 0.0 }
     }
 
-    /// The rise in its fine with `time` more to do.
+    /// The rise in its penalty with `time` more to do.
     #[inline(always)]
-    pub fn fine(&self, time: f64) -> f64 {
+    pub fn penalty(&self, time: f64) -> f64 {
         self.weight * (self.late(time) - self.late(0.0))
     }
 
     /// The rise in its cost.
     #[inline(always)]
     pub fn rise(&self, time: f64) -> f64 {
-        self.price * time + self.fine(time)
+        self.multiplier * time + self.penalty(time)
     }
 
     #[inline]
     pub fn cost(&self) -> f64 {
-        self.price * self.finish + self.weight * self.late(0.0)
+        self.multiplier * self.finish + self.weight * self.late(0.0)
     }
 }
 
@@ -96,31 +104,31 @@ pub struct Aim {
     pub slope: f64,
 }
 
-/// Core by core, what its fines are multiplied by. That grows while the core is behind and shrinks
+/// Core by core, the factor of its penalty weight. That grows while the core is behind and shrinks
 /// otherwise, so that in the end even a core with one long task gives way.
 #[derive(Clone, Debug)]
-pub struct Pressures {
+pub struct Penalties {
     factors: Vec<f64>,
     growth: f64,
     relief: f64,
 }
 
-impl Pressures {
+impl Penalties {
     /// With these shares gained and lost in a stage.
     pub fn new(cores: &Cores, growth: f64, relief: f64) -> Self {
         Self { factors: vec![1.0; cores.count()], growth, relief }
     }
 
-    /// Sets the limits and fines for the next stage.
+    /// Sets the limits and penalties for the next stage.
     pub fn apply(&mut self, aim: Aim, cores: &Cores, bins: &mut [Bin]) {
-        // Pressure on all cores at once would only freeze the search.
+        // A penalty on all cores at once would only freeze the search.
         let usual = self.factors.len() as f64 / self.factors.iter().map(|factor| 1.0 / factor).sum::<f64>();
-        let release = (USUAL_PRESSURE / usual).min(1.0);
+        let release = (USUAL_PENALTY / usual).min(1.0);
         for ((bin, factor), &boot) in bins.iter_mut().zip(&mut self.factors).zip(&cores.boots) {
             let change = if bin.is_behind(aim.best) { self.growth } else { -self.relief };
-            *factor = (*factor * release * (1.0 + change)).clamp(1.0, BARRED);
+            *factor = (*factor * release * (1.0 + change)).clamp(1.0, MOST_WEIGHT);
             bin.limit = aim.target.max(boot);
-            bin.weight = f64::from(bin.usual_weight) * if boot < aim.best { aim.slope * *factor } else { BARRED };
+            bin.weight = f64::from(bin.usual_weight) * if boot < aim.best { aim.slope * *factor } else { MOST_WEIGHT };
         }
     }
 }

@@ -1,9 +1,9 @@
-//! Ejection chains. On full cores a shift is nearly always too dear, so the core that it overloads passes
+//! Ejection chains (Glover, 1996). On full cores a shift is nearly always too dear, so the core that it overloads passes
 //! on a task of about the right size, and so on, until the room that the first task left is used.
 
 use super::Guidance;
 use super::bin::Bin;
-use crate::problems::batch::cores::{Cores, rank};
+use crate::engine::independent::{Cores, rank};
 use crate::search::{Encoding, Rng};
 
 /// The tasks that are looked at on each side of the ideal size.
@@ -19,7 +19,7 @@ const LONGEST: usize = 6;
 pub struct Entry {
     pub time: f64,
     pub task: u32,
-    /// The least that its priced time rises by if it leaves.
+    /// The least that its weighted time rises by if it leaves.
     pub escape: f32,
 }
 
@@ -82,11 +82,11 @@ impl Chain {
         let (task, from, to) = first;
         let times = [bins.cores.time(task, from), bins.cores.time(task, to)];
         let (source, sink) = (&bins.state[from], &bins.state[to]);
-        let unfined = sink.price * times[1] - source.price * times[0] + source.fine(-times[0]);
-        let mut cost = unfined + sink.fine(times[1]);
+        let unpenalised = sink.multiplier * times[1] - source.multiplier * times[0] + source.penalty(-times[0]);
+        let mut cost = unpenalised + sink.penalty(times[1]);
         self.costed += 1;
         (self.shifts[0], self.length) = (Shift { task: task as u32, from: from as u16, to: to as u16, times }, 1);
-        if from == to || cost <= allowance || unfined - sink.weight * sink.late(0.0) > allowance {
+        if from == to || cost <= allowance || unpenalised - sink.weight * sink.late(0.0) > allowance {
             return from != to && cost <= allowance;
         }
         let (mut saved, mut made) = ([(0, 0.0); 2 * LONGEST], 0);
@@ -133,22 +133,22 @@ impl Chain {
             {
                 continue;
             }
-            let (left, spare) = (source.weight * source.late(-entry.time), source.price * (entry.time - late));
-            let room = allowance - relieved + source.price * entry.time;
+            let (left, spare) = (source.weight * source.late(-entry.time), source.multiplier * (entry.time - late));
+            let room = allowance - relieved + source.multiplier * entry.time;
             let luck = self.temperature * rng.unit();
             let mut consider = |to: usize, time: f64| {
                 let sink = &bins.state[to];
-                if sink.price * time > room || self.costed >= self.budget {
+                if sink.multiplier * time > room || self.costed >= self.budget {
                     return;
                 }
                 self.costed += 1;
-                let priced = relieved + sink.price * time - source.price * entry.time;
-                let cost = priced + left + sink.fine(time);
+                let weighted = relieved + sink.multiplier * time - source.multiplier * entry.time;
+                let cost = weighted + left + sink.penalty(time);
                 let outlook = match (cost <= allowance, to == roomy) {
                     (true, _) => f64::NEG_INFINITY,
-                    (false, true) => luck + priced + CARRY * spare.abs(),
-                    (false, false) if priced + left <= allowance => {
-                        luck + priced + left + WASTE * spare.max(0.0) + CARRY * sink.price * sink.late(time)
+                    (false, true) => luck + weighted + CARRY * spare.abs(),
+                    (false, false) if weighted + left <= allowance => {
+                        luck + weighted + left + WASTE * spare.max(0.0) + CARRY * sink.multiplier * sink.late(time)
                     }
                     (false, false) => return,
                 };
@@ -160,14 +160,14 @@ impl Chain {
             if bins.cores.encoding.allows(task, roomy as u16) {
                 consider(roomy, bins.cores.time(task, roomy));
             }
-            for offer in bins
+            for listing in bins
                 .guidance
                 .of(task)
                 .iter()
-                .take_while(|offer| bins.state[usize::from(offer.core)].price * offer.time <= room)
+                .take_while(|listing| bins.state[usize::from(listing.core)].multiplier * listing.time <= room)
             {
-                if ![full, roomy].contains(&offer.core.into()) {
-                    consider(offer.core.into(), offer.time);
+                if ![full, roomy].contains(&listing.core.into()) {
+                    consider(listing.core.into(), listing.time);
                 }
             }
             if !bins.guidance.has_lists() {

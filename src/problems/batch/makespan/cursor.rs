@@ -1,21 +1,21 @@
 //! The cursor for the least makespan.
 
 use super::Guidance;
-use super::bin::{Aim, Bin, Pressures};
+use super::bin::{Aim, Bin, Penalties};
 use crate::encodings::{Assignment, Reassign};
+use crate::engine::independent::{Cores, greatest};
 use crate::model::later;
 use crate::problems::batch::Batch;
-use crate::problems::batch::cores::{Cores, greatest};
 use crate::search::{Cursor, Rng, Score, between};
 
-/// The share by which a core's pressure grows in a stage, and that by which it shrinks.
-const PRESSURE: (f64, f64) = (0.1, 0.06);
+/// The share by which a core's penalty grows in a stage, and that by which it shrinks.
+const PENALTY: (f64, f64) = (0.1, 0.06);
 /// The target lies this share of the way from the best makespan to the bound.
 const DEPTH: f64 = 0.2;
 /// What a second of lateness weighs against one of work, at the start of a cycle and at its end.
 const SLOPES: (f64, f64) = (0.2, 2.0);
-/// The temperature then, in gaps for each core.
-const HEATS: (f64, f64) = (0.4, 0.1);
+/// The temperature then, as shares of (makespan - bound) / cores.
+const TEMPERATURES: (f64, f64) = (0.4, 0.1);
 
 /// How a core differs under another genome.
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,7 +26,7 @@ struct Change {
 }
 
 #[derive(Debug)]
-pub struct PricedCursor<'a> {
+pub struct LagrangianCursor<'a> {
     batch: &'a Batch,
     cores: &'a Cores,
     guidance: &'a Guidance,
@@ -35,17 +35,17 @@ pub struct PricedCursor<'a> {
     /// For `assess`: each core's change, and room to list the cores that have one.
     changes: Vec<Change>,
     touched: Vec<usize>,
-    pressures: Pressures,
+    penalties: Penalties,
     temperature: f64,
     cost: f64,
     makespan: f64,
     turn: u64,
 }
 
-impl<'a> PricedCursor<'a> {
+impl<'a> LagrangianCursor<'a> {
     pub fn new(batch: &'a Batch, genome: Vec<u16>) -> Self {
-        let (cores, guidance) = (&batch.cores, batch.guidance());
-        let (state, pressures) = (Bin::all(cores, guidance, &genome), Pressures::new(cores, PRESSURE.0, PRESSURE.1));
+        let (cores, guidance) = (&batch.model.cores, batch.guidance());
+        let (state, penalties) = (Bin::all(cores, guidance, &genome), Penalties::new(cores, PENALTY.0, PENALTY.1));
         let (makespan, cost) = totals(&state);
         Self {
             batch,
@@ -55,7 +55,7 @@ impl<'a> PricedCursor<'a> {
             changes: vec![Change::default(); state.len()],
             touched: vec![0; state.len() + 1],
             state,
-            pressures,
+            penalties,
             temperature: 0.0,
             cost,
             makespan,
@@ -91,7 +91,7 @@ fn totals(state: &[Bin]) -> (f64, f64) {
     state.iter().fold((0.0, 0.0), |(makespan, cost), core| (later(core.end(), makespan), cost + core.cost()))
 }
 
-impl Cursor<Batch> for PricedCursor<'_> {
+impl Cursor<Batch> for LagrangianCursor<'_> {
     fn genome(&self) -> &Vec<u16> {
         &self.genome
     }
@@ -171,8 +171,8 @@ impl Cursor<Batch> for PricedCursor<'_> {
         let gap = self.guidance.gap_to(best, 3.0 * self.turn as f64 / progress.max(1e-3) / self.genome.len() as f64);
         let target = best - DEPTH * (best - self.guidance.bound);
         let aim = Aim { best, target, slope: between(SLOPES.0, SLOPES.1, progress) };
-        self.pressures.apply(aim, self.cores, &mut self.state);
-        self.temperature = between(HEATS.0, HEATS.1, progress) * gap / self.cores.count() as f64;
+        self.penalties.apply(aim, self.cores, &mut self.state);
+        self.temperature = between(TEMPERATURES.0, TEMPERATURES.1, progress) * gap / self.cores.count() as f64;
         self.cost = totals(&self.state).1;
     }
 

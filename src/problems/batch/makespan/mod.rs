@@ -1,13 +1,12 @@
-//! The search for the least makespan, steered by a price for each core's time.
+//! The search for the least makespan, steered by a Lagrange multiplier for each core's time.
 
 mod bin;
 mod chain;
 mod cursor;
 mod guidance;
+mod multipliers;
 mod packer;
-mod prices;
-mod relaxation;
 
-pub(super) use cursor::PricedCursor;
+pub(super) use cursor::LagrangianCursor;
 pub(super) use guidance::{Guidance, trade};
 pub(super) use packer::Packer;

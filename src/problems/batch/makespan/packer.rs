@@ -1,20 +1,20 @@
-//! Anneals the priced work plus a penalty for lateness, with [chains](super::chain) as its moves.
+//! Anneals the weighted work plus a penalty for lateness, with [chains](super::chain) as its moves.
 
 use super::Guidance;
-use super::bin::{Aim, Bin, Pressures};
+use super::bin::{Aim, Bin, Penalties};
 use super::chain::{Bins, Chain, Entry};
-use crate::problems::batch::cores::{Cores, greatest, least, rank};
+use crate::engine::independent::{Cores, greatest, least, rank};
 use crate::search::{Encoding, Rng, between};
 
-/// The first and the last temperature, in gaps for each core, and what lateness then weighs against work.
-const HEATS: (f64, f64) = (0.3, 0.07);
+/// The first and the last temperature, as shares of (makespan - bound) / cores, and what lateness then weighs against work.
+const TEMPERATURES: (f64, f64) = (0.3, 0.07);
 const SLOPES: (f64, f64) = (0.2, 2.0);
-/// Each cooling draws its own settings, as no one choice suits every instance: a factor on the heat, the
-/// share of the way from the best makespan to the bound at which its target lies, and its pressures' relief.
+/// Each cooling draws its own settings, as no one choice suits every instance: a factor on the temperature, the
+/// share of the way from the best makespan to the bound at which its target lies, and its penalties' relief.
 const VARIETY: f64 = 1.5;
 const DEPTHS: (f64, f64) = (0.1, 0.25);
 const RELIEFS: (f64, f64) = (0.004, 0.03);
-/// The share by which a pressure grows in a stage; more where prices are little trusted.
+/// The share by which a penalty grows in a stage; more where multipliers are little trusted.
 const GROWTH: f64 = 0.02;
 /// Chains leave a task alone if any other core costs it this many gaps for each core.
 const MOBILITY: f64 = 2.0;
@@ -26,7 +26,7 @@ const ANYWHERE: u64 = 32;
 pub struct Packer<'a> {
     bins: Bins<'a>,
     genome: Vec<u16>,
-    pressures: Pressures,
+    penalties: Penalties,
     /// The cores that end no earlier than the best schedule, as of the last stage.
     laggards: Vec<usize>,
     /// A task that would cost more than this on any other core is left out of chains.
@@ -39,7 +39,7 @@ pub struct Packer<'a> {
     /// The tasks that have moved since, while they are few.
     moved: Vec<u32>,
     sweeps: f64,
-    heat: f64,
+    boost: f64,
     depth: f64,
 }
 
@@ -51,7 +51,7 @@ impl<'a> Packer<'a> {
         let bins = Bins { cores, guidance, state, queues: vec![Vec::new(); cores.count()] };
         let mut packer = Self {
             bins,
-            pressures: Pressures::new(
+            penalties: Penalties::new(
                 cores,
                 GROWTH / guidance.trust.sqrt().sqrt(),
                 between(RELIEFS.0, RELIEFS.1, rng.unit()),
@@ -64,7 +64,7 @@ impl<'a> Packer<'a> {
             behind: 0,
             moved: Vec::new(),
             sweeps,
-            heat: between(1.0 / VARIETY, VARIETY, rng.unit()),
+            boost: between(1.0 / VARIETY, VARIETY, rng.unit()),
             depth: between(DEPTHS.0, DEPTHS.1, rng.unit()),
         };
         for task in 0..cores.tasks() {
@@ -102,11 +102,11 @@ impl<'a> Packer<'a> {
         let Bins { cores, guidance, .. } = self.bins;
         let target = self.makespan - self.depth * (self.makespan - guidance.bound);
         let slope = between(SLOPES.0, SLOPES.1, progress);
-        self.pressures.apply(Aim { best: self.makespan, target, slope }, cores, &mut self.bins.state);
+        self.penalties.apply(Aim { best: self.makespan, target, slope }, cores, &mut self.bins.state);
         self.laggards.clear();
         self.laggards.extend((0..cores.count()).filter(|&core| self.bins.state[core].is_behind(self.makespan)));
         let gap = guidance.gap_to(self.makespan, self.sweeps);
-        self.heat * between(HEATS.0, HEATS.1, progress) * gap / cores.count() as f64
+        self.boost * between(TEMPERATURES.0, TEMPERATURES.1, progress) * gap / cores.count() as f64
     }
 
     /// The task and the core of a chain's first shift.
@@ -117,12 +117,14 @@ impl<'a> Packer<'a> {
         let queue = &queues[if focused { rng.pick(&self.laggards) } else { rng.below(queues.len()) }];
         let anywhere = queue.is_empty() || bits >> 8 & 0xff < ANYWHERE;
         let task = if anywhere { rng.below(cores.tasks()) } else { rng.pick(queue).task as usize };
-        let offers = guidance.of(task);
-        if offers.len() > 1 && bits >> 16 & 0x3f != 0 {
-            let offer = offers[rng.below(offers.len() - 1)];
+        let listings = guidance.of(task);
+        if listings.len() > 1 && bits >> 16 & 0x3f != 0 {
+            let listing = listings[rng.below(listings.len() - 1)];
             return (
                 task,
-                usize::from(if offer.core == self.genome[task] { offers[offers.len() - 1] } else { offer }.core),
+                usize::from(
+                    if listing.core == self.genome[task] { listings[listings.len() - 1] } else { listing }.core,
+                ),
             );
         }
         let [one, other] = [(); 2].map(|()| rng.pick(cores.encoding.options(task)) as usize);
@@ -133,9 +135,9 @@ impl<'a> Packer<'a> {
     fn entry(&self, task: usize) -> Option<Entry> {
         let (Bins { cores, guidance, state, .. }, core) = (&self.bins, self.genome[task]);
         let time = cores.time(task, core.into());
-        let others = guidance.of(task).iter().filter(|offer| offer.core != core);
-        let elsewhere = least(others.map(|offer| state[usize::from(offer.core)].price * offer.time));
-        let escape = if guidance.has_lists() { elsewhere - state[usize::from(core)].price * time } else { 0.0 };
+        let others = guidance.of(task).iter().filter(|listing| listing.core != core);
+        let elsewhere = least(others.map(|listing| state[usize::from(listing.core)].multiplier * listing.time));
+        let escape = if guidance.has_lists() { elsewhere - state[usize::from(core)].multiplier * time } else { 0.0 };
         (escape <= self.mobility).then_some(Entry { time, task: task as u32, escape: escape as f32 })
     }
 

@@ -5,9 +5,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use crate::Result;
 use crate::encodings::Assignment;
-use crate::error::ensure;
 use crate::model::{Instance, VmId, later};
 use crate::search::Encoding;
 
@@ -24,11 +22,14 @@ enum Times {
     Unlisted,
 }
 
-/// The cores of all VMs, numbered VM by VM.
+/// The cores of all VMs, numbered VM by VM. Each has a queue of tasks.
 #[derive(Clone, Debug)]
-pub(super) struct Cores {
+pub struct Cores {
     pub instance: Arc<Instance>,
+    /// Gives each task a core.
     pub encoding: Assignment,
+    /// Whether each VM counts as one core, and has one queue: tasks contend for it, or there are too many cores.
+    pub whole_vms: bool,
     /// When each core can start its first task.
     pub boots: Vec<f64>,
     /// The cores of all VMs, with those that could never get a task.
@@ -41,40 +42,31 @@ pub(super) struct Cores {
 }
 
 impl Cores {
-    pub fn new(instance: Arc<Instance>) -> Result<Self> {
-        if let Some(task) = instance.contender() {
-            let what = "holds several cores or more than one core's share of a VM's memory";
-            return Err(task.error(format_args!("{what}, which problem `batch` would ignore; use `workflow`")));
-        }
+    pub fn new(instance: Arc<Instance>) -> Self {
         let (tasks, vms) = (instance.tasks(), instance.vms());
-        let mut first_core = vec![0];
-        for vm in vms {
-            // A VM never has work for more cores than there are tasks.
-            first_core.push(first_core[first_core.len() - 1] + tasks.len().min(vm.cores as usize));
+        // A VM never has work for more cores than there are tasks.
+        let usable = || vms.iter().map(|vm| tasks.len().min(vm.cores as usize));
+        let whole_vms = instance.contender().is_some() || usable().sum::<usize>() > Assignment::MAX_BINS;
+        let (mut vm_of, mut first_core) = (Vec::new(), vec![0]);
+        for (vm, cores) in usable().enumerate() {
+            vm_of.extend(std::iter::repeat_n(vm, if whole_vms { 1 } else { cores }));
+            first_core.push(vm_of.len());
         }
-        let (count, most) = (first_core[vms.len()], Assignment::MAX_BINS);
-        ensure(count <= most, format_args!("problem `batch` takes at most {most} cores, and the VMs have {count}"))?;
-        let cores_of = |vm: usize| first_core[vm]..first_core[vm + 1];
-        let vm_of: Vec<usize> = (0..vms.len()).flat_map(|vm| cores_of(vm).map(move |_| vm)).collect();
-
         let times = if instance.is_proportional() {
             let lengths = tasks.iter().map(|task| task.length.unwrap_or(0.0)).collect();
             Times::Proportional(lengths, vm_of.iter().map(|&vm| vms[vm].mips).collect())
-        } else if tasks.len() * count <= LARGEST_MATRIX {
+        } else if tasks.len() * vm_of.len() <= LARGEST_MATRIX {
             let cells = (0..tasks.len()).flat_map(|task| vm_of.iter().map(move |&vm| (task, vm)));
             Times::Matrix(cells.map(|(task, vm)| instance.duration(task, vm)).collect())
         } else {
             Times::Unlisted
         };
-        let (sets, set_of) = instance.vm_sets();
-        let widen =
-            |set: &[VmId]| Vec::from_iter(set.iter().flat_map(|&vm| cores_of(vm.into())).map(|core| core as u32));
-        let encoding = Assignment::restricted(sets.iter().map(|set| widen(set)), set_of.to_vec());
         let boots = vm_of.iter().map(|&vm| vms[vm].boot).collect();
         let installed = instance.hardware().cores() as f64;
-        Ok(Self {
+        Self {
+            encoding: encoding(&instance, &first_core, 0),
             instance,
-            encoding,
+            whole_vms,
             boots,
             installed,
             vm_of,
@@ -82,7 +74,12 @@ impl Cores {
             times,
             longest_first: OnceLock::new(),
             kinds: OnceLock::new(),
-        })
+        }
+    }
+
+    /// An encoding that also gives each task one of so many priorities.
+    pub fn encoding_with(&self, priorities: usize) -> Assignment {
+        encoding(&self.instance, &self.first_core, priorities)
     }
 
     #[inline]
@@ -160,6 +157,16 @@ impl Cores {
         })
     }
 
+    /// Longest first, gives each task the core that `choose` picks, given when each core is free.
+    pub fn greedy(&self, choose: impl Fn(usize, &[f64]) -> Option<usize>) -> Option<Vec<u16>> {
+        let (mut finishes, mut genome) = (self.boots.clone(), vec![0; self.tasks()]);
+        for task in self.longest_first().iter().map(|&task| task as usize) {
+            let core = choose(task, &finishes)?;
+            (finishes[core], genome[task]) = (finishes[core] + self.time(task, core), core as u16);
+        }
+        Some(genome)
+    }
+
     /// Each core's boot time plus the times of its tasks.
     pub fn finishes(&self, genome: &[u16]) -> Vec<f64> {
         let mut finishes = self.boots.clone();
@@ -221,20 +228,32 @@ impl Cores {
     }
 }
 
+fn encoding(instance: &Instance, first_core: &[usize], priorities: usize) -> Assignment {
+    let (vm_sets, set_of) = instance.vm_sets();
+    let cores_of = |&vm: &VmId| first_core[vm as usize] as u32..first_core[vm as usize + 1] as u32;
+    let mut sets: Vec<Vec<u32>> = vm_sets.iter().map(|set| set.iter().flat_map(cores_of).collect()).collect();
+    let mut set_of = set_of.to_vec();
+    if priorities > 0 {
+        set_of.resize(2 * set_of.len(), sets.len() as u32);
+        sets.push((0..priorities as u32).collect());
+    }
+    Assignment::restricted(sets, set_of)
+}
+
 /// A key that sorts as times do.
 #[inline]
-pub(super) fn rank(time: f64) -> u64 {
+pub fn rank(time: f64) -> u64 {
     time.abs().to_bits()
 }
 
 /// The least of some numbers. `f64::min` would spend several instructions on NaN.
 #[inline]
-pub(super) fn least(values: impl Iterator<Item = f64>) -> f64 {
+pub fn least(values: impl Iterator<Item = f64>) -> f64 {
     values.fold(f64::INFINITY, |least, value| if value < least { value } else { least })
 }
 
 /// The greatest of some numbers, or 0.
 #[inline]
-pub(super) fn greatest(values: impl Iterator<Item = f64>) -> f64 {
+pub fn greatest(values: impl Iterator<Item = f64>) -> f64 {
     values.fold(0.0, |greatest, value| later(value, greatest))
 }

@@ -1,11 +1,11 @@
 //! The order of the tasks on one core.
 //!
-//! Shortest first gives the least flowtime, and only deadlines can call for anything else.
+//! Shortest first gives the least flowtime, and only deadlines can call for anything else (Smith, 1956).
 
 use std::collections::BinaryHeap;
 
-use super::cores::rank;
-use crate::model::Metric;
+use super::{Cores, rank};
+use crate::model::{Metric, Slot, Timeline};
 use crate::schedule::Criteria;
 
 /// The best order of up to this many tasks is found exactly, even when some must be late.
@@ -15,7 +15,7 @@ const PASSES: usize = 4;
 
 /// A task on a core.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Job {
+pub struct Job {
     pub time: f64,
     pub due: f64,
     pub task: u32,
@@ -29,9 +29,55 @@ impl Job {
     }
 }
 
+impl Cores {
+    /// Each core's tasks, shortest first.
+    pub fn jobs(&self, genome: &[u16]) -> Vec<Vec<Job>> {
+        let mut counts = vec![0; self.count()];
+        genome.iter().for_each(|&core| counts[usize::from(core)] += 1);
+        let mut queues: Vec<Vec<Job>> = counts.into_iter().map(Vec::with_capacity).collect();
+        for (task, (&core, details)) in genome.iter().zip(self.instance.tasks()).enumerate() {
+            let job = Job { time: self.time(task, core.into()), due: details.deadline, task: task as u32 };
+            queues[usize::from(core)].push(job);
+        }
+        queues.iter_mut().for_each(|queue| queue.sort_unstable_by_key(Job::key));
+        queues
+    }
+
+    /// The timeline in which each core runs its [`jobs`](Self::jobs) as `arrange` leaves them, given its boot time.
+    pub fn timeline<T>(&self, genome: &[u16], mut arrange: impl FnMut(&mut [Job], f64) -> T) -> Timeline {
+        let mut slots = vec![Slot::default(); genome.len()];
+        for (core, mut jobs) in self.jobs(genome).into_iter().enumerate() {
+            let (vm, mut start) = (self.vm(core), self.boots[core]);
+            arrange(&mut jobs, start);
+            for job in jobs {
+                slots[job.task as usize] = Slot { vm, start, finish: start + job.time };
+                start += job.time;
+            }
+        }
+        Timeline::of(slots)
+    }
+}
+
+/// Writes to `merged` a queue after some items have joined (true) or left it. Both come by rising `key`.
+pub fn merge<T: Copy, K: Ord>(
+    mut queue: &[T],
+    edits: impl Iterator<Item = (T, bool)>,
+    key: impl Fn(&T) -> K,
+    merged: &mut Vec<T>,
+) {
+    merged.clear();
+    for (item, joins) in edits {
+        let before = queue.partition_point(|other| key(other) < key(&item));
+        merged.extend_from_slice(&queue[..before]);
+        merged.extend(joins.then_some(item));
+        queue = &queue[before + usize::from(!joins)..];
+    }
+    merged.extend_from_slice(queue);
+}
+
 /// The sums over a core's tasks.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Waits {
+pub struct Waits {
     pub flowtime: f64,
     pub tardiness: f64,
 }
@@ -41,23 +87,23 @@ impl Waits {
         let mut finish = boot;
         jobs.iter().fold(Self::default(), |waits, job| {
             finish += job.time;
-            waits.and(job, finish)
+            waits.and(job.due, finish)
         })
     }
 
     #[inline]
-    fn and(self, job: &Job, finish: f64) -> Self {
-        let delay = if finish > job.due { finish - job.due } else { 0.0 };
+    pub fn and(self, due: f64, finish: f64) -> Self {
+        let delay = if finish > due { finish - due } else { 0.0 };
         Self { flowtime: self.flowtime + finish, tardiness: self.tardiness + delay }
     }
 }
 
 /// Orders queues for one goal. It keeps its buffers from one queue to the next.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Sequencer {
+pub struct Sequencer {
     /// What a second of flowtime weighs against one of tardiness, where the goal trades them.
     exchange: f64,
-    minds_deadlines: bool,
+    ignores_deadlines: bool,
     by_due: Vec<Job>,
     ready: BinaryHeap<((u64, u32), usize)>,
     trial: Vec<Job>,
@@ -69,7 +115,7 @@ impl Sequencer {
         let trades = criteria.objectives() == 1 && criteria.optimises(Metric::TARDINESS);
         let exchange =
             if trades { criteria.weight(Metric::FLOWTIME) / criteria.weight(Metric::TARDINESS) } else { 0.0 };
-        Self { exchange, minds_deadlines: criteria.uses(Metric::TARDINESS), ..Self::default() }
+        Self { exchange, ignores_deadlines: !criteria.uses(Metric::TARDINESS), ..Self::default() }
     }
 
     fn penalty(&self, waits: Waits) -> (f64, f64) {
@@ -79,7 +125,7 @@ impl Sequencer {
     /// Puts jobs, which come shortest first, in the order in which they run.
     pub fn arrange(&mut self, jobs: &mut [Job], boot: f64) -> Waits {
         let mut waits = Waits::of(jobs, boot);
-        if waits.tardiness == 0.0 || !self.minds_deadlines {
+        if waits.tardiness == 0.0 || self.ignores_deadlines {
             return waits;
         }
         self.backwards(jobs, boot);
@@ -132,7 +178,7 @@ impl Sequencer {
         for subset in 1..1_usize << jobs.len() {
             let endings = (0..jobs.len()).filter(|last| subset >> last & 1 == 1).map(|last| {
                 let (start, waits, _) = self.subsets[subset ^ 1 << last];
-                (start + jobs[last].time, waits.and(&jobs[last], start + jobs[last].time), last)
+                (start + jobs[last].time, waits.and(jobs[last].due, start + jobs[last].time), last)
             });
             let best =
                 endings.reduce(|best, next| if self.penalty(next.1) < self.penalty(best.1) { next } else { best });

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::problems::batch::cores::{Cores, rank};
+use crate::engine::independent::{Cores, rank};
 
 /// Tasks placed between two looks at the clock.
 const STRIDE: usize = 32;
@@ -11,7 +11,7 @@ const STRIDE: usize = 32;
 type Heap = BinaryHeap<Reverse<(u64, usize)>>;
 
 /// A schedule under construction. Cores of one kind share a heap, so only the first free one is looked at.
-pub(super) struct Queues<'a> {
+pub(super) struct Partial<'a> {
     pub cores: &'a Cores,
     pub kinds: Vec<Vec<usize>>,
     /// Kind by kind: when its first free core is free, and which core that is.
@@ -22,7 +22,7 @@ pub(super) struct Queues<'a> {
     placed: usize,
 }
 
-impl<'a> Queues<'a> {
+impl<'a> Partial<'a> {
     pub fn new(cores: &'a Cores, kinds: Vec<Vec<usize>>, genome: &'a mut [u16], give_up: &'a dyn Fn() -> bool) -> Self {
         let heap = |kind: &Vec<usize>| kind.iter().map(|&core| Reverse((rank(cores.boots[core]), core))).collect();
         let heaps: Vec<Heap> = kinds.iter().map(heap).collect();
@@ -30,8 +30,8 @@ impl<'a> Queues<'a> {
     }
 
     /// The same schedule, empty, with the cores grouped in another way.
-    pub fn regrouped(&mut self, kinds: Vec<Vec<usize>>) -> Queues<'_> {
-        Queues::new(self.cores, kinds, self.genome, self.give_up)
+    pub fn regrouped(&mut self, kinds: Vec<Vec<usize>>) -> Partial<'_> {
+        Partial::new(self.cores, kinds, self.genome, self.give_up)
     }
 
     /// A task's time on a core; infinite where it cannot run.
