@@ -20,7 +20,7 @@ pub trait NamedSolver: Solver + DeserializeOwned + Serialize + JsonSchema + Send
     }
 }
 
-fn fields(solver: &impl Serialize) -> Option<Map<String, Value>> {
+pub(crate) fn fields(solver: &impl Serialize) -> Option<Map<String, Value>> {
     serde_json::to_value(solver).ok()?.as_object().cloned()
 }
 

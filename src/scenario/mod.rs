@@ -14,6 +14,7 @@ mod named;
 mod searched;
 mod solved;
 
+pub(crate) use catalogue::fields;
 pub use catalogue::{Catalogue, Configured, NamedSolver, SolverInfo};
 pub use choice::Choice;
 pub use definition::{Definition, NoParameters};

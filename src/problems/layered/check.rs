@@ -14,10 +14,11 @@ pub(super) fn verify(problem: &Layered, placement: &[Location], timeline: &Timel
     let slack = 2e-6 * (problem.total_runtime / problem.units() as f64).min(1.0);
     let before = |time: f64, other: f64| time + slack + 1e-12 * time.abs() < other;
     let name = |unit: usize| &instance.tasks()[unit].name;
+    let tier = instance.hardware().network.same_host;
     for flow in problem.flows() {
         let (parent, unit) = (flow.from as usize, flow.to as usize);
         let (from, to) = (slots[parent], slots[unit]);
-        let arrival = from.finish + instance.hardware().crossing(flow, from.vm, to.vm);
+        let arrival = from.finish + flow.delay.unwrap_or(tier.latency + flow.size / tier.bandwidth);
         let is_within_host = from.vm == to.vm && placement[parent].vm != placement[unit].vm;
         if is_within_host && before(to.start, arrival) && !before(to.start, from.finish) {
             let (start, parent, arrival) = (figure(to.start), name(parent), figure(arrival));

@@ -1,13 +1,10 @@
 //! The problem as run files, results and reports see it.
 
-use std::cell::LazyCell;
-
 use serde_json::{Value, json};
 
-use super::heuristics::{Cores, METHODS};
+use super::heuristics::Method;
 use super::placement::renumbered;
-use super::rows::Listing;
-use super::{Layer, Layered, Location, Parameters, Placement, Terms, check, generate};
+use super::{Layer, Layered, Location, Parameters, Placement, Terms, check, generate, rows};
 use crate::model::{Metric, Timeline};
 use crate::scenario::{Definition, Generate, Info, Input};
 use crate::schedule::{Criteria, Row, Solution, View, ViewKind};
@@ -29,13 +26,7 @@ impl Definition for Layered {
             Metric::min("switch_time", "the entities per core in use"),
             Metric::max("preference", "how easy the placement is to develop and deploy; at least `f0`"),
         ],
-        heuristics: &[
-            ("tpvm", "gathers each layer by the data that its entities exchange"),
-            ("dls", "Dynamic Level Scheduling, with a VM for each CPU and a thread for each core"),
-            ("heft", "Heterogeneous Earliest Finish Time, likewise"),
-            ("cpop", "Critical Path On a Processor, likewise"),
-            ("lmt", "Levelized Min Time, likewise"),
-        ],
+        heuristics: Method::LISTED,
         template: Some(include_str!("template.yaml")),
         ..Info::new("layered", "units in threads, threads in VMs, VMs on hosts (Chen et al.)")
     };
@@ -55,23 +46,30 @@ impl Definition for Layered {
     }
 
     fn heuristic(&self, name: &str) -> Result<Solution> {
-        let method = METHODS.into_iter().find(|&(known, _)| known == name);
-        let placement =
-            method.and_then(|(_, method)| self.place(method, &LazyCell::new(|| Cores::new(self)), &|| false));
-        Ok(self.describe(&placement.ok_or_else(|| Error::unknown("heuristic", name, METHODS.map(|(name, _)| name)))?))
+        let placement = Method::named(name)?.place(self, &mut None, &|| false);
+        Ok(self.describe(&placement.ok_or_else(|| Error::new(format!("`{name}` cannot plan with this `com`")))?))
     }
 
+    /// A unit that the rows leave out takes a parent's location, or else the listed ones in turn.
     fn encode(&self, rows: &[Row]) -> Result<Vec<u16>> {
-        Ok(self.genome(&Listing::read(self, rows)?.completed(self)))
+        let listed = rows::read(self, rows, &mut Vec::new())?;
+        let (mut placement, known) = (vec![Location::default(); self.units()], Vec::from_iter(listed.iter().flatten()));
+        let mut turns = known.into_iter().cycle();
+        for unit in self.order.iter().map(|&unit| unit as usize) {
+            let parent = self.instance.graph().inputs(unit).iter().find_map(|flow| listed[flow.from as usize]);
+            placement[unit] =
+                listed[unit].or(parent).or_else(|| turns.next().copied()).map(|(at, _)| at).unwrap_or_default();
+        }
+        Ok(self.genome(&placement))
     }
 
     fn check(&self, rows: &[Row]) -> Result<Solution> {
-        let listing = Listing::read(self, rows)?;
-        let Some(placement) = listing.placement() else {
-            return Ok(Solution::unscored().violating(listing.violations));
-        };
-        let timeline = listing.timeline(self)?.unwrap_or_else(|| self.timeline(&placement));
-        Ok(self.present(placement, timeline, listing.names()).violating(listing.violations))
+        let mut violations = Vec::new();
+        let listed: Option<(Placement, Vec<&Row>)> = rows::read(self, rows, &mut violations)?.into_iter().collect();
+        let Some((placement, rows)) = listed else { return Ok(Solution::unscored().violating(violations)) };
+        let timeline = rows::timeline(self, &placement, &rows)?.unwrap_or_else(|| self.timeline(&placement));
+        let names = rows.iter().map(|row| [row.extra("thread").unwrap_or_default().into_owned(), row.vm.clone()]);
+        Ok(self.present(placement, timeline, names.collect()).violating(violations))
     }
 
     fn impossible(&self) -> Option<String> {

@@ -1,6 +1,5 @@
 //! TPVM and its baselines, which run as in section 6.1 of Chen et al.: a VM for each CPU, a thread for each core.
 
-use std::ops::Deref;
 use std::sync::Arc;
 
 use super::tpvm::tpvm;
@@ -8,22 +7,25 @@ use super::{Layered, Location, Placement};
 use crate::engine::list::{GiveUp, Heuristic};
 use crate::engine::tables::Tables;
 use crate::model::{Edge, Hardware, Host, Instance, MAX_VMS, Network, REFERENCE_MIPS, Task, Tier, Vm, Workload};
+use crate::named::named_enum;
 
-/// The list heuristics of the paper's comparison, and with none its own TPVM.
-pub(super) const METHODS: [(&str, Option<Heuristic>); 5] = {
-    use Heuristic::{Cpop, Dls, Heft, Lmt};
-    [("heft", Some(Heft)), ("dls", Some(Dls)), ("cpop", Some(Cpop)), ("lmt", Some(Lmt)), ("tpvm", None)]
-};
+named_enum! {
+    /// Those of the paper's comparison.
+    pub enum Method as "heuristic" {
+        Heft = "heft": "Heterogeneous Earliest Finish Time, with a VM for each CPU and a thread for each core",
+        Dls = "dls": "Dynamic Level Scheduling, likewise",
+        Cpop = "cpop": "Critical Path On a Processor, likewise",
+        Lmt = "lmt": "Levelized Min Time, likewise",
+        Tpvm = "tpvm": "gathers each layer by the data that its entities exchange",
+    }
+}
 
-impl Layered {
-    pub(super) fn place(
-        &self,
-        method: Option<Heuristic>,
-        cores: &impl Deref<Target = Option<Cores>>,
-        give_up: GiveUp<'_>,
-    ) -> Option<Placement> {
+impl Method {
+    /// `cores` is filled for the next call to use.
+    pub(super) fn place(self, problem: &Layered, cores: &mut Option<Cores>, give_up: GiveUp<'_>) -> Option<Placement> {
         (!give_up()).then_some(())?;
-        let Some(heuristic) = method else { return tpvm(self, give_up) };
+        let Ok(heuristic) = Heuristic::named(self.name()) else { return tpvm(problem, give_up) };
+        *cores = cores.take().or_else(|| Cores::new(problem));
         let Cores { tables, locations } = cores.as_ref()?;
         Some(heuristic.run(tables, give_up)?.slots.iter().map(|slot| locations[slot.vm]).collect())
     }
@@ -37,7 +39,7 @@ pub(super) struct Cores {
 }
 
 impl Cores {
-    pub fn new(problem: &Layered) -> Option<Self> {
+    fn new(problem: &Layered) -> Option<Self> {
         let (mut hardware, mut locations) = (Hardware::default(), Vec::new());
         let most = u32::try_from(problem.units()).unwrap_or(u32::MAX);
         let hosts = problem.instance.hardware().hosts.iter().zip(0..);

@@ -1,9 +1,7 @@
 //! The problem as solvers see it.
 
-use std::cell::LazyCell;
-
 use super::cursor::LayeredCursor;
-use super::heuristics::{Cores, METHODS};
+use super::heuristics::Method;
 use super::{Layered, halving, starts};
 use crate::encodings::Assignment;
 use crate::search::{Cursor, Encoding, Guide, Preparation, Problem, Recipe, Score};
@@ -34,10 +32,10 @@ impl Problem for Layered {
         }
         // No placement has a higher preference than one thread.
         preparation.start(|| Some(vec![0; self.encoding().decisions()]));
-        let (clock, cores) = (preparation.clock(), LazyCell::new(|| Cores::new(self)));
-        for (name, method) in METHODS {
+        let (clock, mut cores) = (preparation.clock(), None);
+        for method in Method::ALL {
             let give_up = || clock.is_past(HEURISTICS_SHARE);
-            preparation.heuristic(name, || Some(self.genome(&self.place(method, &cores, &give_up)?)));
+            preparation.heuristic(method.name(), || Some(self.genome(&method.place(self, &mut cores, &give_up)?)));
         }
     }
 

@@ -39,9 +39,9 @@ pub fn replayed(problem: Smpia, decisions: Decisions, instants: u64) -> Schedule
     Schedule::streamed(move |emit| {
         let (mut policy, mut emit) = (decisions.replay(), as_rows(&problem.traffic, emit));
         let mut simulator = Simulator::new(&problem, &mut policy, Seed::default());
-        let mut finished = |flow: &Flow<'_>, slot| emit(Finished::of(flow, slot));
         for _ in 0..instants {
-            simulator.step(&mut finished).expect("these decisions have been played once already");
+            let played = simulator.step(&mut |flow, slot| emit(Finished::of(flow, slot)));
+            played.expect("these decisions have been played once already");
         }
     })
 }

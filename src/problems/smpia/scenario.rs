@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::measure::{Ledger, METRICS};
-use super::policies::{Chosen, Menu};
+use super::measure::{METRICS, Statistics};
+use super::policies::{ConfiguredPolicy, PolicyFactory};
 use super::{Parameters, Rule, Smpia, auto, generate, traffic};
 use crate::error::ensure;
 use crate::scenario::{Catalogue, Choice, Info, Input, NamedProblem, Scenario, Solved};
@@ -20,9 +20,9 @@ impl Smpia {
         objective: "ms",
         metrics: &METRICS,
         heuristics: &[
-            (Rule::Greedy.name(), "binds each flow to the least loaded VM"),
-            (Rule::MaxMin.name(), "binds the largest flow first, by load over speed"),
-            (Rule::MinMin.name(), "binds the smallest flow first, by estimated run time"),
+            Rule::LISTED[0],
+            Rule::LISTED[1],
+            Rule::LISTED[2],
             ("smpia", "a base policy, with migration by rank tables and roulette"),
             ("mct", "sends each ready flow to its earliest finish"),
         ],
@@ -41,8 +41,8 @@ impl Smpia {
         NamedProblem::of_scenario(Self::INFO, load).generating(generate::run_file)
     }
 
-    fn menu<'a>(&self, catalogue: &'a Catalogue, settings: &'a Settings<'a>) -> Menu<'a> {
-        Menu { catalogue, settings, window_evaluations: self.window_evaluations }
+    fn factory<'a>(&self, catalogue: &'a Catalogue, settings: &'a Settings<'a>) -> PolicyFactory<'a> {
+        PolicyFactory { catalogue, settings, window_evaluations: self.window_evaluations }
     }
 }
 
@@ -52,7 +52,7 @@ impl Scenario for Smpia {
     }
 
     fn accept(&self, solver: &Choice, catalogue: &Catalogue, settings: Settings<'_>) -> Result<()> {
-        self.menu(catalogue, &settings).choose(solver).map(drop)
+        self.factory(catalogue, &settings).choose(solver).map(drop)
     }
 
     fn solve(
@@ -63,21 +63,24 @@ impl Scenario for Smpia {
         start: Option<&[Row]>,
     ) -> Result<Solved> {
         ensure(start.is_none(), "problem `smpia` cannot use a warm start: a policy knows only what has arrived")?;
-        let (menu, is_auto) = (self.menu(catalogue, &settings), solver.name == "auto");
-        let parameters = menu.choose(solver)?.parameters;
+        let (factory, is_auto) = (self.factory(catalogue, &settings), solver.name == "auto");
+        let parameters = factory.choose(solver)?.parameters;
         let candidates = if is_auto { auto::candidates(self, solver) } else { vec![solver.clone()] };
-        let mut watch = Watch::new(&settings, candidates.len() * self.flows());
+        let (clock, flows) = (Clock::start(&settings), candidates.len() * self.flows());
+        let mut monitor =
+            Monitor { settings: &settings, clock, flows, played: 0, best: None, ticked_at: 0.0, interrupted_at: None };
         let (mut best, mut searched): (Option<(Solution, &Choice)>, u64) = (None, 0);
         for candidate in &candidates {
-            if best.is_some() && watch.clock.is_cancelled() {
+            if best.is_some() && monitor.clock.is_cancelled() {
                 break;
             }
-            let Chosen { mut policy, .. } = menu.choose(candidate)?;
-            let solution = self
-                .run_while(&mut *policy, settings.seed, settings.read_in_full, &mut |ledger| watch.goes_on(ledger))?;
-            (searched, watch.played) = (searched + policy.evaluations(), watch.played + self.flows());
-            if watch.best.is_none_or(|best| solution.score < best) {
-                watch.best = Some(solution.score);
+            let ConfiguredPolicy { mut policy, .. } = factory.choose(candidate)?;
+            let solution = self.run_while(&mut *policy, settings.seed, settings.read_in_full, &mut |statistics| {
+                monitor.goes_on(statistics)
+            })?;
+            (searched, monitor.played) = (searched + policy.evaluations(), monitor.played + self.flows());
+            if monitor.best.is_none_or(|best| solution.score < best) {
+                monitor.best = Some(solution.score);
                 best = Some((solution, candidate));
             }
         }
@@ -88,9 +91,9 @@ impl Scenario for Smpia {
         } else if searched > 0 && settings.stop.evaluations.is_some() {
             solution.notes.push("a simulation runs to its end; `window_evaluations` sets its search budget".to_owned());
         }
-        let stopped_by = if watch.clock.is_cancelled() { StoppedBy::Interrupt } else { StoppedBy::Done };
+        let stopped_by = if monitor.clock.is_cancelled() { StoppedBy::Interrupt } else { StoppedBy::Done };
         let evaluations = searched.max(1);
-        Ok(Solved { parameters, evaluations, stopped_by, ..Solved::direct(solution, watch.clock.seconds()) })
+        Ok(Solved { parameters, evaluations, stopped_by, ..Solved::direct(solution, monitor.clock.seconds()) })
     }
 
     fn check(&self, rows: &[Row]) -> Result<Solution> {
@@ -99,7 +102,7 @@ impl Scenario for Smpia {
 }
 
 /// Reports progress, and ends a simulation that is interrupted or can no longer win.
-struct Watch<'a> {
+struct Monitor<'a> {
     settings: &'a Settings<'a>,
     clock: Clock,
     /// The flows of all simulations, and of those that are over.
@@ -110,23 +113,11 @@ struct Watch<'a> {
     interrupted_at: Option<f64>,
 }
 
-impl<'a> Watch<'a> {
-    fn new(settings: &'a Settings<'a>, flows: usize) -> Self {
-        Self {
-            settings,
-            clock: Clock::start(settings),
-            flows,
-            played: 0,
-            best: None,
-            ticked_at: 0.0,
-            interrupted_at: None,
-        }
-    }
-
-    fn goes_on(&mut self, ledger: &Ledger<'_>) -> bool {
+impl Monitor<'_> {
+    fn goes_on(&mut self, statistics: &Statistics<'_>) -> bool {
         let seconds = self.clock.seconds();
         if let Some(observer) = self.settings.observer.filter(|_| seconds >= self.ticked_at + TICK) {
-            let (flows, best) = (self.played + ledger.finished(), self.best.unwrap_or_else(|| ledger.floor()));
+            let (flows, best) = (self.played + statistics.finished(), self.best.unwrap_or_else(|| statistics.floor()));
             let fraction = Some(flows as f64 / self.flows as f64);
             observer.tick(&Progress { island: 0, evaluations: flows as u64, seconds, fraction, best });
             self.ticked_at = seconds;
@@ -134,6 +125,6 @@ impl<'a> Watch<'a> {
         if self.clock.is_cancelled() {
             return self.best.is_none() && seconds < *self.interrupted_at.get_or_insert(seconds) + GRACE;
         }
-        !self.best.is_some_and(|best| best.is_feasible() && ledger.floor() > best)
+        !self.best.is_some_and(|best| best.is_feasible() && statistics.floor() > best)
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::conditions::Conditions;
-use super::measure::{Ledger, NAMED_FLOWS};
+use super::measure::{NAMED_FLOWS, Statistics};
 use super::rows::{self, Finished};
 use super::simulator::Simulator;
 use super::traffic::Traffic;
@@ -16,8 +16,8 @@ use crate::model::{Hardware, Instance, Workload};
 use crate::schedule::{Criteria, Goal, Solution};
 use crate::search::Seed;
 
-/// The instants between two calls of a run's watcher.
-const WATCH_EVERY: u64 = 256;
+/// The instants between two calls of a run's monitor.
+const POLL_EVERY: u64 = 256;
 
 /// Work that arrives over time, on VMs with queues and outages.
 ///
@@ -93,25 +93,25 @@ impl Smpia {
         policy: &mut dyn Policy,
         seed: Seed,
         reads_rows: bool,
-        goes_on: &mut dyn FnMut(&Ledger<'_>) -> bool,
+        goes_on: &mut dyn FnMut(&Statistics<'_>) -> bool,
     ) -> Result<Solution> {
         let mut simulator = Simulator::new(self, policy, seed);
-        let mut ledger = Ledger::new(&self.traffic, &self.criteria);
+        let mut statistics = Statistics::new(&self.traffic, &self.criteria);
         let keeps_timeline = reads_rows && self.flows() <= rows::MOST_KEPT;
         let mut timeline = Vec::with_capacity(if keeps_timeline { self.flows() } else { 0 });
         simulator.decisions = (!keeps_timeline).then(Default::default);
         let (mut instants, mut is_cut_short) = (0, false);
         while !is_cut_short
             && simulator.step(&mut |flow, slot| {
-                ledger.add(flow, slot);
+                statistics.add(flow, slot);
                 timeline.extend(keeps_timeline.then(|| Finished::of(flow, slot)));
             })?
         {
             instants += 1;
-            is_cut_short = instants % WATCH_EVERY == 0 && !goes_on(&ledger);
+            is_cut_short = instants % POLL_EVERY == 0 && !goes_on(&statistics);
         }
-        let unfinished = self.flows() - ledger.finished();
-        let mut solution = ledger.close();
+        let unfinished = self.flows() - statistics.finished();
+        let mut solution = statistics.close();
         if unfinished > 0 {
             let cause = if is_cut_short { "were unfinished when the run was interrupted" } else { "can never finish" };
             let mut violations = vec![format!("{unfinished} of {} flows {cause}", self.flows())];

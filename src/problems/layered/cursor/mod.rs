@@ -28,16 +28,6 @@ pub(super) struct LayeredCursor<'a> {
     priced: Option<(Reassign, Score)>,
 }
 
-/// The terms of Time that need no span.
-struct Overheads {
-    sync: f64,
-    com: f64,
-    switch: f64,
-    /// V / I of the threads.
-    realised: f64,
-    longest_thread: f64,
-}
-
 impl<'a> LayeredCursor<'a> {
     pub fn new(problem: &'a Layered, genome: Vec<u16>, guide: Guide) -> Self {
         let (genes, hosts) = (&problem.genes, problem.hosts().len());
@@ -56,8 +46,9 @@ impl<'a> LayeredCursor<'a> {
         cursor
     }
 
+    /// The terms that need no span: `sync_time`, `com_time`, `switch_time`, and V / I of the threads.
     #[inline]
-    fn overheads(&mut self) -> Overheads {
+    fn overheads(&mut self) -> [f64; 4] {
         let (problem, State { genes, genome, threads, com_time, .. }) = (self.problem, &self.state);
         let (thread_count, in_threads) = self.vms.gather(threads, &genome[genes.of_thread(0)..]);
         let (vm_count, in_vms) = self.hosts.gather(&self.vms, &genome[genes.of_vm(0)..]);
@@ -69,13 +60,10 @@ impl<'a> LayeredCursor<'a> {
         }
         let Parameters { sync, com, switch, .. } = &problem.parameters;
         let dot = |rates: [f64; 4], [a, b, c, d]: [f64; 4]| rates[0] * a + rates[1] * b + rates[2] * c + rates[3] * d;
-        Overheads {
-            sync: dot(sync.0, [in_threads, in_vms, in_hosts, cluster.spread()]),
-            com: com.0[0] * genes.data + com_time,
-            switch: dot(switch.0, [genes.units() as f64, thread_count, vm_count, self.hosts.used.len() as f64]) / cores,
-            realised: if cores > 1.0 { (cores / thread_count).min(1.0) } else { 0.0 },
-            longest_thread: threads.iter().fold(0.0, |longest, (_, thread)| later(thread.time, longest)),
-        }
+        let entities = [genes.units() as f64, thread_count, vm_count, self.hosts.used.len() as f64];
+        let realised = if cores > 1.0 { (cores / thread_count).min(1.0) } else { 0.0 };
+        let spreads = [in_threads, in_vms, in_hosts, cluster.spread()];
+        [dot(sync.0, spreads), com.0[0] * genes.data + com_time, dot(switch.0, entities) / cores, realised]
     }
 
     /// The score of the state, whose units before `first` are the cursor's. The worst once Time is past `most`.
@@ -85,7 +73,8 @@ impl<'a> LayeredCursor<'a> {
         if problem.needs_timeline {
             return problem.evaluate(&self.state.genome);
         }
-        let Overheads { sync, com, switch, realised, longest_thread } = self.overheads();
+        let [sync, com, switch, realised] = self.overheads();
+        let longest_thread = self.state.threads.iter().fold(0.0, |longest, (_, thread)| later(thread.time, longest));
         let serial = (1.0 - realised) * problem.total_runtime;
         let allowed = (most * (1.0 + 1e-9) - sync - com - switch - serial) / realised.max(f64::MIN_POSITIVE);
         if later(later(longest_thread, problem.critical_path()), self.spans.floor(self.state.moved())) > allowed {

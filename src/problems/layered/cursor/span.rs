@@ -16,13 +16,8 @@ pub(super) struct Spans {
 
 impl Spans {
     pub fn new(units: usize, entities: usize) -> Self {
-        Self {
-            finishes: vec![0.0; units],
-            trial: vec![0.0; units],
-            is_critical: vec![false; units],
-            span: 0.0,
-            free: vec![0.0; entities],
-        }
+        let (finishes, is_critical) = (vec![0.0; units], vec![false; units]);
+        Self { trial: finishes.clone(), finishes, is_critical, span: 0.0, free: vec![0.0; entities] }
     }
 
     /// The span, or none once it is sure to be past `allowed`. Units before `first` finish as they do at the cursor.
@@ -36,10 +31,7 @@ impl Spans {
     ) -> Option<f64> {
         entities.iter().for_each(|&entity| self.free[usize::from(entity)] = 0.0);
         self.trial[..first].copy_from_slice(&self.finishes[..first]);
-        self.trial[..first]
-            .iter()
-            .enumerate()
-            .for_each(|(unit, &finish)| self.free[usize::from(entity_of(unit))] = finish);
+        (0..first).zip(&self.finishes).for_each(|(unit, &finish)| self.free[usize::from(entity_of(unit))] = finish);
         for unit in first..genes.units() {
             let free = &mut self.free[usize::from(entity_of(unit))];
             let start =

@@ -49,10 +49,6 @@ impl Totals {
     }
 }
 
-pub fn evaluate(binding: &Binding, genome: &[u16]) -> Score {
-    Totals::of(binding, genome, &mut vec![Load::default(); binding.bins.len()]).weigh(binding, TIE_BREAK)
-}
-
 pub struct Loads<'a> {
     binding: &'a Binding,
     genome: Vec<u16>,

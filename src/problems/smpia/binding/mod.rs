@@ -98,7 +98,7 @@ impl Problem for Binding {
     }
 
     fn evaluate(&self, genome: &Vec<u16>) -> Score {
-        cursor::evaluate(self, genome)
+        Loads::new(self, genome.clone(), Guide::None).score()
     }
 
     fn prepare(&self, preparation: &mut Preparation<'_, Self>) {

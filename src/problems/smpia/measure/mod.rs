@@ -31,7 +31,7 @@ pub const METRICS: [Metric; 10] = [
     Metric::min("p95_wait_big", "p95_wait within big transactions"),
 ];
 
-pub struct Ledger<'a> {
+pub struct Statistics<'a> {
     hardware: &'a Hardware,
     criteria: &'a Criteria,
     tally: Tally,
@@ -47,7 +47,7 @@ pub struct Ledger<'a> {
     late: Vec<Violation>,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> Statistics<'a> {
     pub fn new(traffic: &'a Traffic, criteria: &'a Criteria) -> Self {
         let (hardware, tail) = (traffic.instance.hardware(), Tail::new(traffic.total_flows()));
         Self {

@@ -31,7 +31,7 @@ impl<'a> Migration<'a> {
     }
 
     /// A flow must not stay on a closed VM because the draws were unlucky, so all are asked (Table 6).
-    fn rescue(&mut self, flow: &Flow<'_>, home: usize, cloud: &Cloud) -> usize {
+    fn best_alternative(&mut self, flow: &Flow<'_>, home: usize, cloud: &Cloud) -> usize {
         let other = cloud.best_open(flow, |vm| cloud.estimate(flow, vm));
         if cloud.is_open(other) {
             self.ranks.raise(home, other);
@@ -55,7 +55,7 @@ impl Policy for Migration<'_> {
         let is_better = |other| cloud.is_open(other) && cloud.estimate(flow, other) < own;
         self.ranks.make_room(cloud.vms().len());
         let taker = self.ranks.probe(home, (flow.allowed_ids(), |vm| flow.allows(vm)), self.probes, rng, is_better);
-        Some(taker.unwrap_or_else(|| if cloud.is_open(home) { home } else { self.rescue(flow, home, cloud) }))
+        Some(taker.unwrap_or_else(|| if cloud.is_open(home) { home } else { self.best_alternative(flow, home, cloud) }))
     }
 
     fn sent(&mut self, flow: &Flow<'_>, vm: usize, cloud: &Cloud) {

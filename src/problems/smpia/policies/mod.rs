@@ -10,7 +10,7 @@ mod searching;
 
 pub use earliest::EarliestFinish;
 pub use migration::Migration;
-pub(super) use named::{Chosen, Menu};
+pub(super) use named::{ConfiguredPolicy, PolicyFactory};
 pub use registered::{NamedPolicy, PolicyInfo};
 pub use rule::Rule;
 

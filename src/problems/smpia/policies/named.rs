@@ -15,26 +15,27 @@ use crate::search::Settings;
 const BUDGET: &str = "window_evaluations";
 
 /// A policy with all of its parameters, defaults included.
-pub struct Chosen {
+pub struct ConfiguredPolicy {
     pub policy: Box<dyn Policy>,
     pub parameters: Map<String, Value>,
 }
 
 /// The policies that one run can name.
 #[derive(Clone, Copy)]
-pub struct Menu<'a> {
+pub struct PolicyFactory<'a> {
     pub catalogue: &'a Catalogue,
     pub settings: &'a Settings<'a>,
     pub window_evaluations: Option<Count>,
 }
 
-impl Menu<'_> {
-    pub fn choose(&self, choice: &Choice) -> Result<Chosen> {
-        let plain = |policy| choice.expect_no_parameters().map(|()| Chosen { policy, parameters: Map::new() });
-        let rule = Rule::ALL.into_iter().find(|rule| rule.name() == choice.name);
-        let chosen = match (self.settings.operators.get(&choice.name), rule, choice.name.as_str()) {
+impl PolicyFactory<'_> {
+    pub fn choose(&self, choice: &Choice) -> Result<ConfiguredPolicy> {
+        let plain =
+            |policy| choice.expect_no_parameters().map(|()| ConfiguredPolicy { policy, parameters: Map::new() });
+        let chosen = match (self.settings.operators.get(&choice.name), Rule::named(&choice.name), choice.name.as_str())
+        {
             (Some(PolicyInfo { make, .. }), ..) => make(&choice.parameters),
-            (_, Some(rule), _) => plain(Box::new(rule)),
+            (_, Ok(rule), _) => plain(Box::new(rule)),
             (_, _, "mct") => plain(Box::<EarliestFinish>::default()),
             (_, _, "smpia") => self.migration(&choice.parameters),
             _ => self.searching(choice),
@@ -42,19 +43,19 @@ impl Menu<'_> {
         chosen.map_err(|error| error.at(&choice.place))
     }
 
-    fn migration(&self, parameters: &Node) -> Result<Chosen> {
+    fn migration(&self, parameters: &Node) -> Result<ConfiguredPolicy> {
         parameters.check_keys(&["base", "probes", BUDGET])?;
         let base = parameters.get("base").map_or(Ok(Choice::named(Rule::MinMin.name())), Choice::from_node)?;
         ensure(base.name != "smpia", "`smpia` cannot be its own base").map_err(|error| error.at(&base.place))?;
         let probes = at_least_one(parameters, "probes")?.map_or(Migration::PROBES, |Count(probes)| probes as usize);
         let window_evaluations = at_least_one(parameters, BUDGET)?.or(self.window_evaluations);
-        let Chosen { policy, parameters } = Self { window_evaluations, ..*self }.choose(&base)?;
+        let ConfiguredPolicy { policy, parameters } = Self { window_evaluations, ..*self }.choose(&base)?;
         let base = if parameters.is_empty() { json!(base.name) } else { json!({ base.name: parameters }) };
         let parameters = Map::from_iter([("base".to_owned(), base), ("probes".to_owned(), json!(probes))]);
-        Ok(Chosen { policy: Box::new(Migration::new(policy, probes)), parameters })
+        Ok(ConfiguredPolicy { policy: Box::new(Migration::new(policy, probes)), parameters })
     }
 
-    fn searching(&self, choice: &Choice) -> Result<Chosen> {
+    fn searching(&self, choice: &Choice) -> Result<ConfiguredPolicy> {
         let budget = at_least_one(&choice.parameters, BUDGET)?.or(self.window_evaluations);
         let mut choice = choice.clone();
         choice.parameters.take(BUDGET);
@@ -67,7 +68,7 @@ impl Menu<'_> {
         parameters.extend(budget.map(|budget| (BUDGET.to_owned(), json!(budget))));
         let settings = Settings { cancel, operators, ..Settings::default() };
         let policy = Searching { solver, settings, window_evaluations: budget.map(|budget| budget.0), evaluations: 0 };
-        Ok(Chosen { policy: Box::new(policy), parameters })
+        Ok(ConfiguredPolicy { policy: Box::new(policy), parameters })
     }
 }
 

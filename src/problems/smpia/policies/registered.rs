@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
 
-use super::{Chosen, Policy};
+use super::{ConfiguredPolicy, Policy};
 use crate::Result;
 use crate::document::Node;
+use crate::scenario::fields;
 
 /// A [`Policy`] that [`App::policy`](crate::App::policy) can register.
 ///
@@ -26,22 +26,18 @@ pub struct PolicyInfo {
     pub name: &'static str,
     /// One line about it.
     pub about: &'static str,
-    pub(super) make: fn(&Node) -> Result<Chosen>,
+    pub(super) make: fn(&Node) -> Result<ConfiguredPolicy>,
 }
 
 impl PolicyInfo {
     pub(crate) fn of<P: NamedPolicy>() -> Self {
-        Self { name: P::NAME, about: P::ABOUT, make: make::<P> }
+        let make = |given: &Node| {
+            let policy: P = given.decode()?;
+            let parameters = fields(&policy).unwrap_or_default();
+            // A misspelt parameter must not pass in silence, even if the type does not deny unknown fields.
+            given.check_keys(&parameters.keys().map(String::as_str).collect::<Vec<_>>())?;
+            Ok(ConfiguredPolicy { policy: Box::new(policy), parameters })
+        };
+        Self { name: P::NAME, about: P::ABOUT, make }
     }
-}
-
-fn make<P: NamedPolicy>(given: &Node) -> Result<Chosen> {
-    let policy: P = given.decode()?;
-    let parameters = match serde_json::to_value(&policy) {
-        Ok(Value::Object(fields)) => fields,
-        _ => Map::new(),
-    };
-    // A misspelt parameter must not pass in silence, even if the type does not deny unknown fields.
-    given.check_keys(&parameters.keys().map(String::as_str).collect::<Vec<_>>())?;
-    Ok(Chosen { policy: Box::new(policy), parameters })
 }

@@ -2,33 +2,20 @@
 
 use super::Policy;
 use crate::Result;
+use crate::named::named_enum;
 use crate::problems::smpia::{Flow, Window};
 
-/// Binds every flow at admission, and never moves one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Rule {
-    /// In order of arrival, to the VM that leaves the least variance of load (eq. 13).
-    Greedy,
-    /// Largest first, to the least (work + load) / speed (eq. 14).
-    MaxMin,
-    /// Smallest first, to the least RT (eq. 15).
-    MinMin,
+named_enum! {
+    /// Binds every flow at admission, and never moves one.
+    #[non_exhaustive]
+    pub enum Rule as "policy" {
+        MinMin = "min-min": "binds the smallest flow first, to the least RT",
+        MaxMin = "max-min": "binds the largest flow first, to the least (work + load) / speed",
+        Greedy = "greedy": "binds each flow in order of arrival, to the least loaded VM",
+    }
 }
 
 impl Rule {
-    /// All three.
-    pub const ALL: [Self; 3] = [Self::MinMin, Self::MaxMin, Self::Greedy];
-
-    /// Its name in files.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Greedy => "greedy",
-            Self::MaxMin => "max-min",
-            Self::MinMin => "min-min",
-        }
-    }
-
     fn choose(self, flow: &Flow<'_>, window: &Window<'_>) -> usize {
         let cloud = window.cloud();
         match self {

@@ -1,6 +1,6 @@
 //! What a policy may know of one flow.
 
-use super::flows::{FlowId, Flows, Record, Stage, sibling};
+use super::flows::{FlowId, Flows, Record, Stage};
 use crate::engine::arrival::arrival;
 use crate::model::{Edge, Instance, Task, VmId};
 use crate::problems::smpia::traffic::Job;
@@ -20,9 +20,8 @@ pub struct Flow<'a> {
 impl<'a> Flow<'a> {
     /// Its name in the schedule.
     pub fn name(&self) -> String {
-        let mut name = String::new();
-        let Record { transaction, job, round, .. } = *self.record;
-        self.flows.traffic.write_name(&mut name, transaction as usize, job as usize, round);
+        let (mut name, record) = (String::new(), self.record);
+        self.flows.traffic.write_name(&mut name, record.transaction as usize, record.job as usize, record.round);
         name
     }
 
@@ -132,7 +131,7 @@ impl<'a> Flow<'a> {
     #[inline]
     pub(super) fn inputs(&self) -> impl Iterator<Item = (&'a Edge, FlowId)> {
         let edges = self.instance().graph().inputs(self.record.job as usize).iter();
-        edges.map(|edge| (edge, sibling(self.id, self.record.job, edge.from)))
+        edges.map(|edge| (edge, self.id + edge.from - self.record.job))
     }
 
     pub(super) fn is_unfinished(&self) -> bool {

@@ -6,12 +6,14 @@ use super::Flow;
 use crate::model::VmId;
 use crate::problems::smpia::traffic::Traffic;
 
-/// Counts the jobs of all transactions, in order of arrival. A job's repeats share its id.
+/// Counts the jobs of all transactions, in order of arrival. Those of a transaction differ as their jobs do,
+/// and a job's repeats share its id.
 pub type FlowId = u32;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Stage {
     /// With no VM yet: it waits for its admission, its parents, or any VM that has room.
+    #[default]
     Pending,
     /// In a VM's queue, or on its way there.
     Sent,
@@ -19,7 +21,7 @@ pub enum Stage {
     Done,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Record {
     pub stage: Stage,
     /// Its start while it runs, and then its finish.
@@ -69,17 +71,12 @@ impl<'a> Flows<'a> {
         let (transaction, first) = (self.first_transaction + self.unfinished.len(), self.ids().end);
         let graph = self.traffic.instance.graph();
         self.records.extend(self.traffic.rounds(transaction).map(|(job, rounds)| Record {
-            stage: Stage::Pending,
-            since: 0.0,
-            ready: 0.0,
-            vm: None,
-            was_bound: false,
-            migrations: 0,
             blockers: graph.inputs(job).len() as u32 + 1,
             round: 1,
             rounds,
             job: job as u32,
             transaction: transaction as u32,
+            ..Record::default()
         }));
         self.unfinished.push_back(self.ids().end - first);
         first..self.ids().end
@@ -114,7 +111,7 @@ impl<'a> Flows<'a> {
         (record.stage, record.since) = (Stage::Done, now);
         let Record { job, transaction, .. } = *record;
         for edge in self.traffic.instance.graph().outputs(job as usize) {
-            let child = sibling(id, job, edge.to);
+            let child = id + edge.to - job;
             let blockers = &mut self.record_mut(child).blockers;
             *blockers -= 1;
             if *blockers == 0 {
@@ -129,10 +126,4 @@ impl<'a> Flows<'a> {
             self.first_transaction += 1;
         }
     }
-}
-
-/// The id of another job in the same transaction.
-#[inline]
-pub fn sibling(id: FlowId, job: u32, other_job: u32) -> FlowId {
-    id + other_job - job
 }
