@@ -77,7 +77,7 @@ impl<'a, P: Problem> Context<'a, P> {
 
     /// The problem's lower bound.
     pub fn bound(&self) -> Option<f64> {
-        self.meter.rules().bound
+        self.meter.rules.bound
     }
 
     /// The best solution so far. At first it is the best start, or else a random solution.

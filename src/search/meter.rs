@@ -39,7 +39,7 @@ pub(super) struct Meter<'a> {
     stride: u64,
     polled_at: f64,
     ticked_at: f64,
-    rules: &'a Rules<'a>,
+    pub rules: &'a Rules<'a>,
     island: usize,
     whole: Window,
     /// The part of `whole` that the current portion may use.
@@ -51,27 +51,9 @@ pub(super) struct Meter<'a> {
 
 impl<'a> Meter<'a> {
     pub fn new(rules: &'a Rules<'a>, island: usize, whole: Window) -> Self {
-        let now = rules.clock.seconds();
-        let (window, stopped_by, trace) = (whole, None, Vec::new());
-        let (credit, granted, stride) = (0, 0, 1);
-        Self {
-            credit,
-            granted,
-            stride,
-            polled_at: now,
-            ticked_at: now,
-            rules,
-            island,
-            whole,
-            window,
-            stopped_by,
-            trace,
-            best: Score::WORST,
-        }
-    }
-
-    pub fn rules(&self) -> &'a Rules<'a> {
-        self.rules
+        let (now, window, stopped_by, trace, best) = (rules.clock.seconds(), whole, None, Vec::new(), Score::WORST);
+        let (credit, granted, stride, polled_at, ticked_at) = (0, 0, 1, now, now);
+        Self { credit, granted, stride, polled_at, ticked_at, rules, island, whole, window, stopped_by, trace, best }
     }
 
     #[inline]

@@ -103,9 +103,10 @@ impl<'a, P: Problem> Preparation<'a, P> {
         }
     }
 
-    /// States that no feasible solution has a lower first objective.
+    /// States that no feasible solution has a lower objective. With several objectives it is not used.
     pub fn bound(&mut self, bound: f64) {
-        self.bound = Some(self.bound.map_or(bound, |known| known.max(bound)));
+        self.bound =
+            Some(self.bound.map_or(bound, |known| known.max(bound))).filter(|_| self.problem.objectives() == 1);
     }
 
     /// Offers the starts of another problem on the same encoding, such as one that this one wraps.

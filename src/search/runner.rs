@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 
 use super::context::Common;
-use super::islands::Plan;
+use super::islands::Islands;
 use super::meter::{Meter, Rules};
 use super::pareto::non_dominated;
 use super::{
@@ -131,7 +131,7 @@ impl<'a, P: Problem> Search<'a, P> {
         let clock = Clock::start(&self.settings);
         let mut preparation = Preparation::new(self.problem, &clock, Init::Random, Guide::None);
         self.problem.prepare(&mut preparation);
-        preparation.bound.filter(|_| self.problem.objectives() == 1)
+        preparation.bound
     }
 
     /// Refuses what [`run`](Self::run) would refuse, without searching.
@@ -146,7 +146,7 @@ impl<'a, P: Problem> Search<'a, P> {
             format_args!("solver `{}` takes one objective; a front needs `nsga2` or `auto`", S::NAME),
         )?;
         solver.validate(self.problem, &self.settings.operators)?;
-        Plan::new(&self.settings).map(drop)
+        Islands::new(&self.settings).map(drop)
     }
 
     /// Runs `solver`.
@@ -162,24 +162,23 @@ impl<'a, P: Problem> Search<'a, P> {
     fn run_islands(self, search: &(dyn Fn(&mut Context<'_, P>) + Sync)) -> Result<Outcome<Genome<P>>> {
         let Self { problem, settings, warm_starts } = self;
         let Settings { stop, seed, init, guide, observer, ref operators, .. } = settings;
-        let (clock, plan) = (Clock::start(&settings), Plan::new(&settings)?);
+        let (clock, split) = (Clock::start(&settings), Islands::new(&settings)?);
 
         let mut preparation = Preparation::new(problem, &clock, init, guide);
         warm_starts.into_iter().for_each(|genome| _ = preparation.keep(genome, None));
         problem.prepare(&mut preparation);
         let baseline = preparation.baseline();
         let Preparation { starts, bound, evaluation_seconds, .. } = preparation;
-        let bound = bound.filter(|_| problem.objectives() == 1);
 
-        let cooperate = stop.is_by_clock() && plan.islands > 1;
+        let cooperate = stop.is_by_clock() && split.count > 1;
         let longest_stride = ((1 << 22) / problem.encoding().decisions().max(1) as u64).clamp(1, 1 << 13);
         let finished = cooperate.then(AtomicBool::default);
         let rules = Rules { stop, bound, clock: &clock, observer, finished, longest_stride };
         let shared_best = cooperate.then(Mutex::default);
         let common = Common { problem, starts: &starts, init, guide, operators, shared_best };
         let prepared_at = clock.seconds();
-        let mut islands = plan.map(|island| {
-            let meter = Meter::new(&rules, island, plan.window(island, prepared_at, evaluation_seconds));
+        let mut islands = split.map(|island| {
+            let meter = Meter::new(&rules, island, split.window(island, prepared_at, evaluation_seconds));
             let mut context = Context::new(&common, meter, seed.stream(island as u64));
             if problem.objectives() > 1 || context.is_running() {
                 search(&mut context);
@@ -193,7 +192,7 @@ impl<'a, P: Problem> Search<'a, P> {
             context
         })?;
 
-        let evaluations = islands.iter().map(Context::evaluations).sum();
+        let evaluations: u64 = islands.iter().map(Context::evaluations).sum();
         let reasons = || islands.iter().filter_map(|island| island.meter.stopped_by);
         let stopped_by = reasons().find(|&reason| reason != StoppedBy::Done).unwrap_or(StoppedBy::Done);
         let points = islands.iter_mut().flat_map(|island| std::mem::take(&mut island.front)).collect();
@@ -202,9 +201,7 @@ impl<'a, P: Problem> Search<'a, P> {
         let Context { best, meter, .. } = winner.ok_or_else(|| Error::new("no island ran"))?;
         let best = starts.first().filter(|start| start.score < best.score).cloned().unwrap_or(best);
         let mut trace = meter.trace;
-        trace
-            .iter_mut()
-            .for_each(|point| point.evaluations = (point.evaluations * plan.islands as u64).min(evaluations));
+        trace.iter_mut().for_each(|point| point.evaluations = evaluations.min(point.evaluations * split.count as u64));
         Ok(Outcome {
             best: best.genome,
             score: best.score,
@@ -214,7 +211,7 @@ impl<'a, P: Problem> Search<'a, P> {
             evaluations,
             seconds: clock.seconds(),
             stopped_by,
-            islands: plan.islands,
+            islands: split.count,
             trace,
         })
     }

@@ -1,4 +1,4 @@
-//! The default solver.
+//! The default solver: the problem's own search, then simulated annealing.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -1,9 +1,10 @@
-//! A genetic algorithm, then an ant colony.
+//! A genetic algorithm, then an ant colony (Sun et al.; see `docs/berger.md`).
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::parts::{Judge, ensure_share};
+use super::ants::Colony;
+use super::parts::{Evaluator, ensure_share};
 use super::{AntColony, Genetic};
 use crate::Result;
 use crate::search::{Context, Encoding, Operators, Problem, Solver};
@@ -41,9 +42,9 @@ impl Solver for GeneticAnts {
 
     fn search<P: Problem>(&self, context: &mut Context<'_, P>) {
         let unbudgeted = UNBUDGETED * (context.encoding().decisions() as u64 + 1);
-        let last = context.portion(self.share, unbudgeted, |context| self.ga.evolve(context, &mut Judge::assess));
+        let last = context.portion(self.share, unbudgeted, |context| self.ga.evolve(context, &mut Evaluator::assess));
         if context.is_running() {
-            self.aco.forage(last.as_ref().map_or(&[], |population| &population.members), context);
+            _ = Colony::run(&self.aco, last.as_ref().map_or(&[], |population| &population.members), context);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The genetic algorithm.
+//! The genetic algorithm (Holland, 1975), by default with (mu + lambda) survival.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::operators::{Selection, Variation, find_selection};
-use super::parts::{Flow, Judge, MAX_POPULATION, Member, Population, ensure_patience, ensure_within};
+use super::parts::{Evaluator, Flow, MAX_POPULATION, Member, Population, ensure_patience, ensure_within};
 use crate::Result;
 use crate::search::{Context, Encoding, Genome, Operators, Problem, Solver};
 
@@ -59,70 +59,51 @@ impl Solver for Genetic {
     const ABOUT: &str = "genetic algorithm";
 
     fn validate<P: Problem>(&self, _: &P, operators: &Operators) -> Result<()> {
-        self.breeder::<P::Encoding>(operators).map(drop)
+        ensure_within("population", self.population, 2..=MAX_POPULATION)?;
+        ensure_within("elite", self.elite.unwrap_or(0), 0..=self.population)?;
+        ensure_within("tournament", self.tournament, 1..=100)?;
+        ensure_patience("patience", self.patience)?;
+        self.operators::<P::Encoding>(operators).map(drop)
     }
 
     fn search<P: Problem>(&self, context: &mut Context<'_, P>) {
-        self.evolve(context, &mut Judge::assess);
+        self.evolve(context, &mut Evaluator::assess);
     }
 }
 
 /// Gives a child its cost, and may improve it first.
-pub(super) type Rearing<'r, 'a, P> =
-    dyn FnMut(&mut Judge<'a, P>, &mut Member<Genome<P>>, &mut Context<'a, P>) -> Flow + 'r;
+pub(super) type Refinement<'r, 'a, P> =
+    dyn FnMut(&mut Evaluator<'a, P>, &mut Member<Genome<P>>, &mut Context<'a, P>) -> Flow + 'r;
 
 impl Genetic {
-    fn breeder<E: Encoding>(&self, operators: &Operators) -> Result<Breeder<E>> {
-        ensure_within("population", self.population, 2..=MAX_POPULATION)?;
-        let elite = self.elite.unwrap_or(self.population);
-        ensure_within("elite", elite, 0..=self.population)?;
-        ensure_within("tournament", self.tournament, 1..=100)?;
-        ensure_patience("patience", self.patience)?;
-        let selection = find_selection(&self.selection, self.tournament, operators)?;
-        let variation =
-            Variation::new((&self.crossover, self.crossover_rate), (&self.mutation, self.mutation_rate), operators)?;
-        Ok(Breeder { elite, selection, variation })
+    fn operators<E: Encoding>(&self, named: &Operators) -> Result<(Arc<dyn Selection>, Variation<E>)> {
+        let (crossover, mutation) = ((&*self.crossover, self.crossover_rate), (&*self.mutation, self.mutation_rate));
+        Ok((find_selection(&self.selection, self.tournament, named)?, Variation::new(crossover, mutation, named)?))
     }
 
     /// Runs until the context says stop, and returns the last population if there was a first.
     pub(super) fn evolve<'a, P: Problem>(
         &self,
         context: &mut Context<'a, P>,
-        rear: &mut Rearing<'_, 'a, P>,
+        refine: &mut Refinement<'_, 'a, P>,
     ) -> Option<Population<'a, P>> {
-        let breeder = self.breeder(context.operators()).expect("`validate` accepts the parameters");
+        let (selection, variation) = self.operators(context.operators()).expect("`validate` accepts the parameters");
         let mut population = Population::seed(self.population, self.patience, context).ok()?;
-        _ = breeder.generations(&mut population, context, rear);
-        Some(population)
-    }
-}
-
-struct Breeder<E: Encoding> {
-    elite: usize,
-    selection: Arc<dyn Selection>,
-    variation: Variation<E>,
-}
-
-impl<E: Encoding> Breeder<E> {
-    fn generations<'a, P: Problem<Encoding = E>>(
-        &self,
-        population: &mut Population<'a, P>,
-        context: &mut Context<'a, P>,
-        rear: &mut Rearing<'_, 'a, P>,
-    ) -> Flow {
         let mut children = population.members.clone();
         let (mut costs, mut parents) = (Vec::new(), vec![0; 2 * children.len()]);
-        loop {
-            let Population { members, judge, .. } = population;
+        let mut generation = || -> Flow<bool> {
+            let Population { members, evaluator, .. } = &mut population;
             costs.clear();
             costs.extend(members.iter().map(|member| member.cost));
-            self.selection.select(&costs, &mut parents, &mut context.rng);
+            selection.select(&costs, &mut parents, &mut context.rng);
             for (child, pair) in children.iter_mut().zip(parents.as_chunks().0) {
-                self.variation.breed(&mut child.genome, pair.map(|parent| &members[parent].genome), judge, context);
-                rear(judge, child, context)?;
+                variation.breed(&mut child.genome, pair.map(|parent| &members[parent].genome), evaluator, context);
+                refine(evaluator, child, context)?;
             }
-            population.survive(self.elite, &mut children);
-            population.review(context)?;
-        }
+            population.survive(self.elite.unwrap_or(self.population), &mut children);
+            population.review(context)
+        };
+        while generation().is_ok() {}
+        Some(population)
     }
 }

@@ -1,4 +1,4 @@
-//! An artificial immune system.
+//! An artificial immune system: CLONALG (de Castro and Von Zuben, 2002).
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -53,25 +53,25 @@ impl ClonalSelection {
         let mut population = Population::seed(self.population, self.patience, context)?;
         let (mut clone, size) = (population.members[0].clone(), population.members.len());
         loop {
-            let Population { members, judge, .. } = &mut population;
+            let Population { members, evaluator, .. } = &mut population;
             for (rank, antibody) in members.iter_mut().enumerate() {
                 let most_moves = 1 + (self.hypermutation - 1) * rank / (size - 1);
                 for _ in 0..self.clones.div_ceil(rank + 1) {
                     clone.genome.clone_from(&antibody.genome);
-                    judge.mutate_times(&mut clone.genome, 1 + context.rng.below(most_moves), &mut context.rng);
-                    judge.assess(&mut clone, context)?;
+                    evaluator.mutate_times(&mut clone.genome, 1 + context.rng.below(most_moves), &mut context.rng);
+                    evaluator.assess(&mut clone, context)?;
                     if clone.cost <= antibody.cost {
                         std::mem::swap(antibody, &mut clone);
                     }
                 }
             }
             population.sort();
-            let Population { members, judge, .. } = &mut population;
+            let Population { members, evaluator, .. } = &mut population;
             let (kept, worst) = members.split_at_mut(size.saturating_sub(self.replaced).max(1));
             for newcomer in worst {
                 newcomer.genome.clone_from(&kept[0].genome);
-                judge.mutate_times(&mut newcomer.genome, self.hypermutation, &mut context.rng);
-                judge.assess(newcomer, context)?;
+                evaluator.mutate_times(&mut newcomer.genome, self.hypermutation, &mut context.rng);
+                evaluator.assess(newcomer, context)?;
             }
             population.sort();
             population.review(context)?;

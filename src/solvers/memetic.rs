@@ -1,4 +1,4 @@
-//! The memetic algorithm.
+//! The memetic algorithm (Moscato, 1989).
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -50,7 +50,8 @@ impl Solver for Memetic {
     }
 
     fn search<P: Problem>(&self, context: &mut Context<'_, P>) {
-        self.genetic()
-            .evolve(context, &mut |judge, child, context| judge.descend(child, self.descent, u64::MAX, context));
+        self.genetic().evolve(context, &mut |evaluator, child, context| {
+            evaluator.descend(child, self.descent, u64::MAX, context)
+        });
     }
 }

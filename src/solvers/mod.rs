@@ -1,4 +1,7 @@
 //! Search methods. None of them knows any problem.
+//!
+//! The defaults of `ga`, `aco`, `sa` and `tabu` were raced against other settings on generated instances of five
+//! problems (`benches/solvers/tune.yaml`), and none did significantly better.
 
 mod annealing;
 mod ants;

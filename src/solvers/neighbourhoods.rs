@@ -1,4 +1,4 @@
-//! Variable neighbourhood search.
+//! Basic variable neighbourhood search (Mladenović and Hansen, 1997).
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -45,15 +45,14 @@ impl VariableNeighbourhood {
     fn run<P: Problem>(&self, context: &mut Context<'_, P>) -> Flow {
         let mut incumbent = Population::seed(1, self.patience, context)?;
         // The start is not shaken: it has yet to reach its own local optimum.
-        let (mut trial, mut moves) = (incumbent.members.clone(), 0);
+        let (mut trial, mut moves) = (incumbent.members[0].clone(), 0);
         loop {
-            let Population { members, judge, .. } = &mut incumbent;
-            trial[0].copy(&members[0]);
-            judge.mutate_times(&mut trial[0].genome, moves, &mut context.rng);
-            judge.descend(&mut trial[0], self.descent, u64::MAX, context)?;
-            moves = if trial[0].cost.improves_on(&members[0].cost) { 1 } else { moves % self.neighbourhoods + 1 };
-            incumbent.survive(1, &mut trial);
-            incumbent.review(context)?;
+            let Population { members, evaluator, .. } = &mut incumbent;
+            trial.copy(&members[0]);
+            evaluator.mutate_times(&mut trial.genome, moves, &mut context.rng);
+            evaluator.descend(&mut trial, self.descent, u64::MAX, context)?;
+            moves = if trial.cost.improves_on(&members[0].cost) { 1 } else { moves % self.neighbourhoods + 1 };
+            incumbent.accept(&mut trial, context)?;
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The baseline.
+//! Pure random search (Brooks, 1958): the baseline.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

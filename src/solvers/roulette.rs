@@ -1,11 +1,11 @@
-//! Rank-based roulette: SMPIA's migration rule, made general.
+//! The migration rule of Mokhtari et al., made general: P(option) is in proportion to rank x desirability.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::parts::{Choices, Flow, Over, Patience, Population, ensure_patience, ensure_share, ensure_within};
+use super::parts::{Choices, Flow, Patience, Population, ensure_patience, ensure_share, ensure_within, unless_stopped};
 use crate::Result;
-use crate::search::{Context, Cursor, Encoding, Guide, Move, Operators, Problem, Solver, Walk};
+use crate::search::{Context, Cursor, Encoding, Guide, Operators, Problem, Solver, Walk};
 
 /// A walk is cut after this many evaluations per decision, for islands to trade their best.
 const LONGEST_WALK: f64 = 500.0;
@@ -52,18 +52,17 @@ impl Solver for Roulette {
 impl Roulette {
     fn run<P: Problem>(&self, context: &mut Context<'_, P>) -> Flow {
         let mut incumbent = Population::seed(1, 100.0 * self.patience, context)?;
-        let (mut ranks, mut trial) = (Choices::new(context, 1.0), incumbent.members.clone());
+        let (mut ranks, mut trial) = (Choices::new(context, 1.0), incumbent.members[0].clone());
         loop {
-            incumbent.judge.go_to(&trial[0].genome, context)?;
-            let walk = &mut incumbent.judge.walk;
+            incumbent.evaluator.go_to(&trial.genome, context)?;
+            let walk = &mut incumbent.evaluator.walk;
             let has_settled = self.migrate(walk, &mut ranks, context)?;
-            trial[0].genome.clone_from(walk.cursor.genome());
-            incumbent.judge.assess(&mut trial[0], context)?;
-            incumbent.survive(1, &mut trial);
-            incumbent.review(context)?;
-            trial[0].copy(&incumbent.members[0]);
+            trial.genome.clone_from(walk.cursor.genome());
+            incumbent.evaluator.assess(&mut trial, context)?;
+            incumbent.accept(&mut trial, context)?;
+            trial.copy(&incumbent.members[0]);
             let forced = if has_settled { 1 + context.rng.below(4) } else { 0 };
-            incumbent.judge.mutate_times(&mut trial[0].genome, forced, &mut context.rng);
+            incumbent.evaluator.mutate_times(&mut trial.genome, forced, &mut context.rng);
         }
     }
 
@@ -71,7 +70,7 @@ impl Roulette {
     fn migrate<P: Problem>(
         &self,
         walk: &mut Walk<P, impl Cursor<P>>,
-        ranks: &mut Choices<'_>,
+        ranks: &mut Choices<'_, P>,
         context: &mut Context<'_, P>,
     ) -> Flow<bool> {
         let (problem, encoding) = (context.problem(), context.encoding());
@@ -81,7 +80,7 @@ impl Roulette {
             let decision = context.rng.below(encoding.decisions());
             let draws = decision < encoding.decisions() && !context.rng.chance(proposals);
             for _ in 0..self.probes {
-                context.proceed().then_some(()).ok_or(Over)?;
+                unless_stopped(context.proceed())?;
                 let (genome, rng) = (walk.cursor.genome(), &mut context.rng);
                 let drawn = draws.then(|| ranks.draw(decision, Some(encoding.choice(genome, decision)), rng));
                 let step = drawn.and_then(|option| encoding.move_to(genome, decision, option));
@@ -90,23 +89,19 @@ impl Roulette {
                 let now = walk.cursor.cost();
                 let cost = walk.cursor.peek(step, now);
                 let helps = patience.note(now, cost, context.evaluations());
-                self.rank(step, helps, &walk.cursor, problem, ranks);
+                encoding.attributes(walk.cursor.genome(), step, |decision, option| {
+                    if helps {
+                        *ranks.admit(decision, option) += self.reward as f32;
+                    } else if let Some(rank) = ranks.find(decision, option) {
+                        *rank = (*rank - 1.0).max(1.0);
+                    }
+                });
                 if cost <= now {
                     walk.commit(step, context);
                     break;
                 }
             }
         }
-        context.is_running().then(|| patience.is_spent(context.evaluations())).ok_or(Over)
-    }
-
-    fn rank<P: Problem>(&self, step: Move<P>, helps: bool, cursor: &impl Cursor<P>, problem: &P, ranks: &mut Choices) {
-        problem.encoding().attributes(cursor.genome(), step, |decision, option| {
-            if helps {
-                *ranks.admit(decision, option) += self.reward as f32;
-            } else if let Some(rank) = ranks.find(decision, option) {
-                *rank = (*rank - 1.0).max(1.0);
-            }
-        });
+        unless_stopped(context.is_running()).map(|()| patience.is_spent(context.evaluations()))
     }
 }

@@ -1,4 +1,4 @@
-//! Particle swarm optimization, in its discrete form.
+//! Discrete particle swarm optimization (Pan, Tasgetiren and Liang, 2008).
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -54,7 +54,7 @@ impl ParticleSwarm {
         let (encoding, mut particles, mut leader) = (context.encoding(), memory.members.clone(), 0);
         let mut landing = particles[0].genome.clone();
         loop {
-            let Population { members: bests, judge, .. } = &mut memory;
+            let Population { members: bests, evaluator, .. } = &mut memory;
             for (own, particle) in particles.iter_mut().enumerate() {
                 let (rng, mut pulled) = (&mut context.rng, false);
                 for (attractor, pull) in [(own, self.cognitive), (leader, self.social)] {
@@ -66,9 +66,9 @@ impl ParticleSwarm {
                     }
                 }
                 if !pulled || rng.chance(self.inertia) {
-                    judge.mutate(&mut particle.genome, rng);
+                    evaluator.mutate(&mut particle.genome, rng);
                 }
-                judge.assess(particle, context)?;
+                evaluator.assess(particle, context)?;
                 if particle.cost <= bests[own].cost {
                     bests[own].copy(particle);
                     leader = if particle.cost <= bests[leader].cost { own } else { leader };

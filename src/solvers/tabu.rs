@@ -1,4 +1,4 @@
-//! Tabu search.
+//! Tabu search (Glover, 1989), with a random tenure (Taillard, 1991), candidate lists and aspiration by cost.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -82,8 +82,7 @@ impl Checks {
         let best = preparation.best().map(|best| ("the best start", best.genome.clone()));
         for (origin, start) in [("a random solution", problem.encoding().random(&mut rng))].into_iter().chain(best) {
             let cursor = problem.cursor(start.clone(), guide);
-            let bound = preparation.bound.filter(|_| problem.objectives() == 1);
-            let mut trial = Trial { checks: self, problem, guide, bound, cursor, rng: &mut rng };
+            let mut trial = Trial { checks: self, problem, guide, bound: preparation.bound, cursor, rng: &mut rng };
             trial.walk(&start, &mut log).map_err(|error| error.about(format_args!("from {origin}")))?;
         }
         Ok(log)

@@ -1,4 +1,5 @@
-//! Simulated annealing.
+//! Simulated annealing (Kirkpatrick, Gelatt and Vecchi, 1983) with geometric cooling and reheats: a rise of d is
+//! accepted with probability exp(-d / T), where T = T0 (T1 / T0)^progress.
 
 mod acceptance;
 mod scale;
@@ -13,10 +14,10 @@ use crate::error::ensure;
 use crate::search::{Context, Cursor, Encoding, Operators, Problem, Score, Solver, Stages, in_cycles};
 
 /// A cycle with this many moves for each decision starts at half of `hot`. A shorter one could not
-/// undo the damage that full heat does.
-const HALF_HEAT_SWEEPS: f64 = 200.0;
-/// The factor by which the price of violation changes after a stage.
-const REPRICE: f64 = 1.25;
+/// undo the damage done at the full temperature.
+const HALF_HOT_SWEEPS: f64 = 200.0;
+/// The factor by which the penalty weight changes after a stage.
+const PENALTY_STEP: f64 = 1.25;
 
 /// Accepts a worse solution with a probability that falls as the budget is spent.
 ///
@@ -58,13 +59,13 @@ impl Solver for Annealing {
     }
 
     fn search<P: Problem>(&self, context: &mut Context<'_, P>) {
-        let mut furnace = Furnace { settings: self, scale: Scale::default(), boost: 1.0, failures: 0, price: 1.0 };
-        in_cycles(context, self.cycles, |context| furnace.cycle(context));
+        let mut cooling = Cooling { settings: self, scale: Scale::default(), boost: 1.0, failures: 0, penalty: 1.0 };
+        in_cycles(context, self.cycles, |context| cooling.cycle(context));
     }
 }
 
 /// What one cycle learns for the next.
-struct Furnace<'a> {
+struct Cooling<'a> {
     settings: &'a Annealing,
     scale: Scale,
     /// Multiplies `hot`.
@@ -72,10 +73,10 @@ struct Furnace<'a> {
     /// The cycles since the last that improved.
     failures: u32,
     /// What a small change in the violation weighs against one in the objective.
-    price: f64,
+    penalty: f64,
 }
 
-impl Furnace<'_> {
+impl Cooling<'_> {
     fn cycle<P: Problem>(&mut self, context: &mut Context<'_, P>) {
         let (start, first) = (context.best().score, context.evaluations());
         let (problem, mut walk, mut stages) = (context.problem(), context.walk(), Stages::default());
@@ -99,8 +100,8 @@ impl Furnace<'_> {
                     was_feasible |= walk.cursor.cost().is_feasible();
                 }
             }
-            if matches!(acceptance, Acceptance::Priced { .. }) {
-                self.reprice(walk.cursor.cost().is_feasible(), was_feasible);
+            if matches!(acceptance, Acceptance::Penalized { .. }) {
+                self.adapt_penalty(walk.cursor.cost().is_feasible(), was_feasible);
             }
             if progress > 0.5 && walk.cursor.score() < settled {
                 settled = walk.cursor.score();
@@ -111,15 +112,15 @@ impl Furnace<'_> {
     }
 
     fn acceptance<P: Problem>(&self, cursor: &impl Cursor<P>, progress: f64, sweeps: f64, best: Score) -> Acceptance {
-        let hot = self.settings.hot * self.boost * sweeps.max(1e-3) / (sweeps + HALF_HEAT_SWEEPS);
+        let hot = self.settings.hot * self.boost * sweeps.max(1e-3) / (sweeps + HALF_HOT_SWEEPS);
         let fall = (self.settings.cold / hot).min((self.settings.cold / self.settings.hot).sqrt());
-        let heat = hot * libm::pow(fall, progress);
+        let temperature = hot * libm::pow(fall, progress);
         let own = cursor.temperature().map(|own| own * self.against_defaults(progress));
-        let value = own.unwrap_or(heat * self.scale.value);
+        let value = own.unwrap_or(temperature * self.scale.value);
         if !best.is_feasible() && !cursor.cost().is_feasible() {
-            Acceptance::Repair { violation: heat * self.scale.violation }
+            Acceptance::Repair { violation: temperature * self.scale.violation }
         } else if self.scale.violation > 0.0 && self.scale.value > 0.0 {
-            Acceptance::Priced { value, price: self.price * self.scale.value / self.scale.violation }
+            Acceptance::Penalized { value, penalty: self.penalty * self.scale.value / self.scale.violation }
         } else {
             Acceptance::Free { value }
         }
@@ -132,16 +133,16 @@ impl Furnace<'_> {
     }
 
     /// Keeps the walk near the edge of the feasible region, and inside it at least half of the time.
-    fn reprice(&mut self, is_feasible: bool, was_feasible: bool) {
+    fn adapt_penalty(&mut self, is_feasible: bool, was_feasible: bool) {
         let factor = match (is_feasible, was_feasible) {
-            (true, _) => 1.0 / REPRICE,
-            (false, true) => REPRICE,
-            (false, false) => REPRICE * REPRICE,
+            (true, _) => 1.0 / PENALTY_STEP,
+            (false, true) => PENALTY_STEP,
+            (false, false) => PENALTY_STEP * PENALTY_STEP,
         };
-        self.price = (self.price * factor).clamp(1e-3, 1e12);
+        self.penalty = (self.penalty * factor).clamp(1e-3, 1e12);
     }
 
-    /// Sets the next cycle's heat from where this one started, the best now, and where it settled.
+    /// Sets the next cycle's first temperature from where this one started, the best now, and where it settled.
     fn learn(&mut self, start: Score, best: Score, settled: Score, sweeps: f64) {
         let is_back = settled < Score::WORST
             && change(start.value(), settled.value()).or(change(start.violation, settled.violation)).is_none();
@@ -150,7 +151,7 @@ impl Furnace<'_> {
             (true, _) => (self.boost * 3.0).min(100.0),
             (false, true) => self.boost,
             // Cooler has not helped, and there is time to come down from hot.
-            (false, false) if self.boost < 0.2 && sweeps > HALF_HEAT_SWEEPS && self.failures >= 3 => 10.0,
+            (false, false) if self.boost < 0.2 && sweeps > HALF_HOT_SWEEPS && self.failures >= 3 => 10.0,
             (false, false) => (self.boost / 3.0).max(1e-4),
         };
     }

@@ -1,9 +1,9 @@
-//! A colony at work.
+//! A colony's iterations: construction, local search and the pheromone update.
 
 use super::pheromone::Pheromone;
 use super::{AntColony, MAX_REBUILT};
 use crate::search::{Context, Encoding, Genome, Guide, Problem, Rng};
-use crate::solvers::parts::{Choices, Flow, Member, Over, Population};
+use crate::solvers::parts::{Choices, Flow, Member, Population, unless_stopped};
 
 const DEFAULT_REBUILT: usize = 4;
 const DEFAULT_LOCAL_SEARCH: u32 = 16;
@@ -11,23 +11,18 @@ const DEFAULT_LOCAL_SEARCH: u32 = 16;
 const SHORTEST_DESCENT: u64 = 1024;
 
 pub struct Colony<'a, 'f, P: Problem> {
-    parameters: &'f AntColony,
-    founders: &'f [Member<Genome<P>>],
+    seeds: &'f [Member<Genome<P>>],
     /// The best solution since the last restart.
     incumbent: Population<'a, P>,
-    pheromone: Pheromone<'a>,
+    pheromone: Pheromone<'a, P>,
     rebuilt: usize,
-    local_search: u32,
     /// The decisions that this iteration's ants have made. Only their trails are updated.
     visited: Vec<usize>,
 }
 
 impl<'a, 'f, P: Problem> Colony<'a, 'f, P> {
-    pub fn found(
-        parameters: &'f AntColony,
-        founders: &'f [Member<Genome<P>>],
-        context: &mut Context<'a, P>,
-    ) -> Flow<Self> {
+    /// Searches, with the first pheromone laid by `seeds` if there are any.
+    pub fn run(parameters: &AntColony, seeds: &'f [Member<Genome<P>>], context: &mut Context<'a, P>) -> Flow {
         let (rebuilt, local_search) = match context.guide() {
             Guide::Problem => (DEFAULT_REBUILT, DEFAULT_LOCAL_SEARCH),
             Guide::None => (MAX_REBUILT, 0),
@@ -37,28 +32,24 @@ impl<'a, 'f, P: Problem> Colony<'a, 'f, P> {
         let incumbent = Population::seed(1, parameters.patience, context)?;
         let trails = Choices::new(context, parameters.beta);
         let pheromone = Pheromone::new(trails, parameters.evaporation, parameters.p_best, rebuilt);
-        Ok(Self { parameters, founders, incumbent, pheromone, rebuilt, local_search, visited: Vec::new() })
-    }
-
-    pub fn run(&mut self, context: &mut Context<'a, P>) -> Flow {
-        let (mut ant, mut best_ant) = (self.incumbent.members[0].clone(), self.incumbent.members.clone());
+        let (mut ant, mut best_ant) = (incumbent.members[0].clone(), incumbent.members[0].clone());
+        let mut colony = Self { seeds, incumbent, pheromone, rebuilt, visited: Vec::new() };
         let mut saved_moves = 0;
         loop {
-            for index in 0..self.parameters.ants {
-                self.construct(&mut ant.genome, context.encoding(), &mut context.rng);
-                self.incumbent.judge.assess(&mut ant, context)?;
-                if index == 0 || ant.cost < best_ant[0].cost {
-                    std::mem::swap(&mut best_ant[0], &mut ant);
+            for index in 0..parameters.ants {
+                colony.construct(&mut ant.genome, context.encoding(), &mut context.rng);
+                colony.incumbent.evaluator.assess(&mut ant, context)?;
+                if index == 0 || ant.cost < best_ant.cost {
+                    std::mem::swap(&mut best_ant, &mut ant);
                 }
             }
-            saved_moves += self.parameters.ants as u64 * u64::from(self.local_search);
+            saved_moves += parameters.ants as u64 * u64::from(local_search);
             if saved_moves >= SHORTEST_DESCENT {
                 let moves = std::mem::take(&mut saved_moves);
-                self.incumbent.judge.descend(&mut best_ant[0], f64::INFINITY, moves, context)?;
+                colony.incumbent.evaluator.descend(&mut best_ant, f64::INFINITY, moves, context)?;
             }
-            self.incumbent.survive(1, &mut best_ant);
-            self.incumbent.review(context)?;
-            self.reinforce(context)?;
+            colony.incumbent.accept(&mut best_ant, context)?;
+            colony.reinforce(context)?;
         }
     }
 
@@ -78,7 +69,7 @@ impl<'a, 'f, P: Problem> Colony<'a, 'f, P> {
         for _ in 0..self.rebuilt {
             let decision = rng.below(encoding.decisions());
             self.lay_first(decision, encoding);
-            encoding.choose(ant, decision, self.pheromone.draw(decision, rng));
+            encoding.choose(ant, decision, self.pheromone.trails.draw(decision, None, rng));
             self.visited.push(decision);
         }
     }
@@ -86,15 +77,15 @@ impl<'a, 'f, P: Problem> Colony<'a, 'f, P> {
     /// A decision's trails are laid when an ant first meets it, so that size costs nothing up front.
     #[inline]
     fn lay_first(&mut self, decision: usize, encoding: &P::Encoding) {
-        if self.pheromone.is_laid(decision) {
+        if self.pheromone.trails.has_row(decision) {
             return;
         }
-        let layers = match self.founders {
+        let layers = match self.seeds {
             [] if self.builds_whole(encoding) => return,
             [] => &self.incumbent.members,
-            founders => founders,
+            seeds => seeds,
         };
-        self.pheromone.lay(decision, &mut layers.iter().map(|member| encoding.choice(&member.genome, decision)));
+        self.pheromone.lay(decision, layers.iter().map(|member| encoding.choice(&member.genome, decision)));
     }
 
     fn reinforce(&mut self, context: &mut Context<'a, P>) -> Flow {
@@ -104,9 +95,7 @@ impl<'a, 'f, P: Problem> Colony<'a, 'f, P> {
         }
         for (count, decision) in self.visited.drain(..).enumerate() {
             self.pheromone.update(decision, encoding.choice(best, decision));
-            if count % MAX_REBUILT == MAX_REBUILT - 1 && !context.is_running() {
-                return Err(Over);
-            }
+            unless_stopped((count + 1) % MAX_REBUILT > 0 || context.is_running())?;
         }
         Ok(())
     }

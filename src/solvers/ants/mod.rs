@@ -1,4 +1,5 @@
-//! Ant colony optimization.
+//! The MAX-MIN ant system (Stützle and Hoos, 2000): P(option) is in proportion to trail x desirability^beta, and
+//! trail = (1 - evaporation) x trail + evaporation x [the best solution has the option], kept above a floor.
 
 mod colony;
 mod pheromone;
@@ -6,10 +7,10 @@ mod pheromone;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use self::colony::Colony;
-use super::parts::{MAX_POPULATION, Member, ensure_patience, ensure_share, ensure_within};
+pub(super) use self::colony::Colony;
+use super::parts::{MAX_POPULATION, ensure_patience, ensure_share, ensure_within};
 use crate::Result;
-use crate::search::{Context, Genome, Operators, Problem, Solver};
+use crate::search::{Context, Operators, Problem, Solver};
 
 /// The most decisions that an ant makes, so that no single ant can hold up the clock.
 const MAX_REBUILT: usize = 1 << 14;
@@ -61,13 +62,6 @@ impl Solver for AntColony {
     }
 
     fn search<P: Problem>(&self, context: &mut Context<'_, P>) {
-        self.forage(&[], context);
-    }
-}
-
-impl AntColony {
-    /// Searches, with the first pheromone laid by `founders` if there are any.
-    pub(super) fn forage<P: Problem>(&self, founders: &[Member<Genome<P>>], context: &mut Context<'_, P>) {
-        _ = Colony::found(self, founders, context).and_then(|mut colony| colony.run(context));
+        _ = Colony::run(self, &[], context);
     }
 }

@@ -1,4 +1,4 @@
-//! NSGA-II: a front of trade-offs between several objectives.
+//! NSGA-II (Deb, Pratap, Agarwal and Meyarivan, 2002), with restricted mating and an archive.
 
 mod archive;
 mod ranking;
@@ -9,14 +9,14 @@ use serde::{Deserialize, Serialize};
 use self::archive::Archive;
 use self::ranking::Ranking;
 use super::operators::Variation;
-use super::parts::{Flow, Judge, Member, Population, affordable, ensure_within};
+use super::parts::{Evaluator, Flow, Member, Population, affordable, ensure_within};
 use crate::Result;
-use crate::search::{Context, Encoding, Genome, Operators, Problem, Rng, Score, Solver};
+use crate::search::{Context, Encoding, Genome, Operators, Problem, Rng, Solver};
 
 /// Sorting into fronts is quadratic with three objectives.
 const MAX_POINTS: usize = 2000;
 /// The tournaments whose winners a parent picks its mate from.
-const SUITORS: usize = 6;
+const MATE_CANDIDATES: usize = 6;
 
 /// The non-dominated sorting genetic algorithm (Deb et al., 2002). Parents and children are ranked by
 /// violation, by front and by crowding distance, and the better half lives on. Parents mate with
@@ -73,7 +73,7 @@ impl Solver for Nsga2 {
             _ = self.evolve(&mut archive, context);
         }
         if context.problem().objectives() > 1 {
-            context.report_front(archive.into_points());
+            context.report_front(archive.points);
         }
     }
 }
@@ -85,16 +85,21 @@ impl Nsga2 {
 
     fn evolve<P: Problem>(&self, archive: &mut Archive<Genome<P>>, context: &mut Context<'_, P>) -> Flow {
         let variation = self.variation(context.operators()).expect("`validate` accepts the parameters");
-        let members = Population::seed(self.population, f64::INFINITY, context)?.members;
-        members.iter().for_each(|member| archive.offer(&member.genome, member.score));
-        let (size, objectives) = (members.len(), context.problem().objectives());
-        let mut pool = Pool::new(members);
+        let mut pool = Population::seed(self.population, f64::INFINITY, context)?.members;
+        pool.iter().for_each(|member| archive.offer(&member.genome, member.score));
+        let (size, objectives, mut ranking) = (pool.len(), context.problem().objectives(), Ranking::default());
+        // Children and then parents, so that a child wins a tie and plateaus can be crossed.
+        pool.extend_from_within(..);
         loop {
-            let (children, parents) = pool.select_survivors(objectives);
-            let mut judge = Judge::new(&parents[context.rng.below(size)].genome, context);
+            let order = ranking.order(&Vec::from_iter(pool.iter().map(|member| member.score)), objectives);
+            let mut unsorted: Vec<_> = pool.drain(..).map(Some).collect();
+            // The worse half is memory for the next children.
+            pool.extend(order[size..].iter().chain(&order[..size]).filter_map(|&index| unsorted[index].take()));
+            let (children, parents) = pool.split_at_mut(size);
+            let mut evaluator = Evaluator::new(&parents[context.rng.below(size)].genome, context);
             for child in children {
-                variation.breed(&mut child.genome, couple(parents, &mut context.rng), &mut judge, context);
-                judge.assess(child, context)?;
+                variation.breed(&mut child.genome, select_mates(parents, &mut context.rng), &mut evaluator, context);
+                evaluator.assess(child, context)?;
                 archive.offer(&child.genome, child.score);
             }
         }
@@ -102,39 +107,12 @@ impl Nsga2 {
 }
 
 /// A tournament's winner, and of some other winners the nearest: far ends of a front make poor children.
-fn couple<'m, G>(parents: &'m [Member<G>], rng: &mut Rng) -> [&'m G; 2] {
+fn select_mates<'m, G>(parents: &'m [Member<G>], rng: &mut Rng) -> [&'m G; 2] {
     // The parents are in order, so the earlier of two wins.
     let mut winner = || &parents[rng.below(parents.len()).min(rng.below(parents.len()))];
     let first = winner();
     let distance = |mate: &Member<G>| (mate.score.value() - first.score.value()).abs();
-    let suitors = (0..SUITORS).map(|_| winner()).filter(|&mate| !std::ptr::eq(mate, first));
-    let second = suitors.min_by(|one, other| distance(one).total_cmp(&distance(other)));
+    let candidates = (0..MATE_CANDIDATES).map(|_| winner()).filter(|&mate| !std::ptr::eq(mate, first));
+    let second = candidates.min_by(|one, other| distance(one).total_cmp(&distance(other)));
     [&first.genome, &second.unwrap_or(first).genome]
-}
-
-/// A generation's children and then its parents, so that a child wins a tie and plateaus can be crossed.
-struct Pool<G> {
-    members: Vec<Member<G>>,
-    unsorted: Vec<Option<Member<G>>>,
-    scores: Vec<Score>,
-    ranking: Ranking,
-}
-
-impl<G: Clone> Pool<G> {
-    fn new(mut members: Vec<Member<G>>) -> Self {
-        members.extend_from_within(..);
-        Self { members, unsorted: Vec::new(), scores: Vec::new(), ranking: Ranking::default() }
-    }
-
-    /// The worse half, as memory for the next children, and the better half, best first.
-    fn select_survivors(&mut self, objectives: usize) -> (&mut [Member<G>], &mut [Member<G>]) {
-        self.scores.clear();
-        self.scores.extend(self.members.iter().map(|member| member.score));
-        self.unsorted.clear();
-        self.unsorted.extend(self.members.drain(..).map(Some));
-        let order = self.ranking.order(&self.scores, objectives);
-        let (better, worse) = order.split_at(order.len() / 2);
-        self.members.extend(worse.iter().chain(better).filter_map(|&index| self.unsorted[index].take()));
-        self.members.split_at_mut(worse.len())
-    }
 }

@@ -1,4 +1,4 @@
-//! Non-dominated sorting and crowding distance.
+//! Non-dominated sorting by binary search (Zhang et al., 2015), and crowding distance (Deb et al., 2002).
 
 use crate::search::Score;
 

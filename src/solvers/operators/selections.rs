@@ -4,25 +4,15 @@ use std::sync::Arc;
 
 use super::{Selection, find, selection};
 use crate::Result;
-use crate::search::roulette::Wheel;
 use crate::search::{Operators, Rng, Score};
 
 pub fn find_selection(name: &str, tournament: usize, operators: &Operators) -> Result<Arc<dyn Selection>> {
-    let built_in = [
-        ("tournament", selection(Tournament(tournament))),
-        ("roulette", selection(by_fitness)),
-        ("rank", selection(by_rank)),
-    ];
+    // The best of so many members, drawn at random.
+    let by_tournament = selection(move |costs: &[Score], parents: &mut [usize], rng: &mut Rng| {
+        parents.fill_with(|| (0..tournament).map(|_| rng.below(costs.len())).min().unwrap_or(0));
+    });
+    let built_in = [("tournament", by_tournament), ("roulette", selection(by_fitness)), ("rank", selection(by_rank))];
     find("selection", name, &built_in, operators)
-}
-
-/// The best of so many members, drawn at random.
-struct Tournament(usize);
-
-impl Selection for Tournament {
-    fn select(&self, costs: &[Score], parents: &mut [usize], rng: &mut Rng) {
-        parents.fill_with(|| (0..self.0).map(|_| rng.below(costs.len())).min().unwrap_or(0));
-    }
 }
 
 /// In proportion to how far a member is below the worst, so that the objective's offset and sign do
@@ -39,10 +29,17 @@ fn by_rank(costs: &[Score], parents: &mut [usize], rng: &mut Rng) {
     spin((1..=costs.len()).rev().map(|rank| rank as f64), parents, rng);
 }
 
+/// Roulette by binary search, for many draws from the same weights. Uniform if none is positive.
 fn spin(weights: impl Iterator<Item = f64>, parents: &mut [usize], rng: &mut Rng) {
-    let mut wheel = Wheel::default();
-    wheel.set(weights);
-    parents.fill_with(|| wheel.spin(rng));
+    let (mut running_totals, mut total) = (Vec::new(), 0.0);
+    for weight in weights {
+        total += weight.max(0.0);
+        running_totals.push(total);
+    }
+    parents.fill_with(|| {
+        let mark = total.is_normal().then(|| rng.unit() * total);
+        mark.map_or_else(|| rng.below(running_totals.len()), |mark| running_totals.partition_point(|&at| at <= mark))
+    });
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Crossover, Mutation, crossover, find, mutation};
 use crate::Result;
 use crate::search::{Context, Cut, Encoding, Genome, Operators, Problem, Rng};
-use crate::solvers::parts::{Judge, ensure_share, shake};
+use crate::solvers::parts::{Evaluator, ensure_share, shake};
 
 impl<E: Encoding> Crossover<E> for Cut {
     fn cross(&self, encoding: &E, child: &mut E::Genome, other: &E::Genome, rng: &mut Rng) {
@@ -16,7 +16,7 @@ impl<E: Encoding> Crossover<E> for Cut {
 pub struct Variation<E: Encoding> {
     crossover: Arc<dyn Crossover<E>>,
     crossover_rate: f64,
-    /// None for the judge's guided moves.
+    /// None for the evaluator's guided moves.
     mutation: Option<Arc<dyn Mutation<E>>>,
     mutation_rate: f64,
 }
@@ -29,7 +29,7 @@ impl<E: Encoding> Variation<E> {
         ensure_share("mutation_rate", mutation_rate)?;
         let cuts = [("one-point", Cut::OnePoint), ("two-point", Cut::TwoPoint), ("uniform", Cut::Uniform)];
         let crossover = find("crossover", crossover_name, &cuts.map(|(name, cut)| (name, crossover(cut))), operators)?;
-        let random = mutation(|encoding: &E, genome: &mut E::Genome, rng: &mut Rng| shake(encoding, genome, 1, rng));
+        let random = mutation(|encoding: &E, genome: &mut E::Genome, rng: &mut Rng| shake(encoding, genome, rng));
         let mutation = find("mutation", mutation_name, &[("guided", random.clone()), ("random", random)], operators)?;
         let mutation = (mutation_name != "guided" || operators.contains("guided")).then_some(mutation);
         Ok(Self { crossover, crossover_rate, mutation, mutation_rate })
@@ -41,7 +41,7 @@ impl<E: Encoding> Variation<E> {
         &self,
         child: &mut Genome<P>,
         [first, second]: [&Genome<P>; 2],
-        judge: &mut Judge<'_, P>,
+        evaluator: &mut Evaluator<'_, P>,
         context: &mut Context<'_, P>,
     ) {
         let (encoding, rng) = (context.encoding(), &mut context.rng);
@@ -53,7 +53,7 @@ impl<E: Encoding> Variation<E> {
         if rng.chance(self.mutation_rate) || (!crosses && self.mutation_rate > 0.0) {
             match &self.mutation {
                 Some(mutation) => mutation.mutate(encoding, child, rng),
-                None => judge.mutate(child, rng),
+                None => evaluator.mutate(child, rng),
             }
         }
     }

@@ -11,28 +11,19 @@ const SPARE: usize = 3;
 /// Stands for every option that has no slot of its own.
 const OTHERS: u32 = u32::MAX;
 
-/// What the table needs of a problem. It is `dyn`, so that the table is compiled only once.
-trait Rater {
-    fn options(&self, decision: usize) -> &[u32];
-    fn rate(&self, decision: usize, rated: &mut Vec<(u32, f64)>);
-}
-
-impl<P: Problem> Rater for P {
-    fn options(&self, decision: usize) -> &[u32] {
-        self.encoding().options(decision)
-    }
-
-    fn rate(&self, decision: usize, rated: &mut Vec<(u32, f64)>) {
-        self.shortlist(decision, rated);
-    }
-}
-
 #[derive(Clone, Copy)]
 pub struct Slot {
     pub option: u32,
     /// The problem's desirability, at most 1. For [`OTHERS`], that of all of them together.
-    appeal: f32,
+    desirability: f32,
     pub weight: f32,
+}
+
+impl Slot {
+    #[inline]
+    fn odds(&self) -> f32 {
+        self.weight * self.desirability
+    }
 }
 
 /// Where a decision's slots are. It has no room until it is made.
@@ -51,10 +42,10 @@ impl Row {
 }
 
 /// Rows are made on first use, from the problem's shortlist, and their width is bounded.
-pub struct Choices<'a> {
-    rater: &'a dyn Rater,
+pub struct Choices<'a, P> {
+    problem: &'a P,
     /// The power that desirability is raised to. None where the problem may not steer.
-    greed: Option<f64>,
+    beta: Option<f64>,
     width: usize,
     rows: Vec<Row>,
     /// In one block: freeing a million rows one by one would overrun the clock.
@@ -62,13 +53,13 @@ pub struct Choices<'a> {
     rated: Vec<(u32, f64)>,
 }
 
-impl<'a> Choices<'a> {
+impl<'a, P: Problem> Choices<'a, P> {
     /// A table whose weights are all 1.
-    pub fn new<P: Problem>(context: &Context<'a, P>, greed: f64) -> Self {
+    pub fn new(context: &Context<'a, P>, beta: f64) -> Self {
         let decisions = context.encoding().decisions();
         Self {
-            rater: context.problem(),
-            greed: (context.guide() == Guide::Problem).then_some(greed),
+            problem: context.problem(),
+            beta: (context.guide() == Guide::Problem).then_some(beta),
             width: (SLOTS / decisions.max(1)).clamp(4, 64),
             rows: vec![Row::default(); decisions],
             slots: Vec::new(),
@@ -90,19 +81,19 @@ impl<'a> Choices<'a> {
 
     #[cold]
     fn fill(&mut self, decision: usize) {
-        let (options, rated) = (self.rater.options(decision), &mut self.rated);
-        let slot = |option, appeal: f64| Slot { option, appeal: appeal as f32, weight: 1.0 };
+        let (options, rated) = (self.problem.encoding().options(decision), &mut self.rated);
+        let slot = |option, desirability: f64| Slot { option, desirability: desirability as f32, weight: 1.0 };
         rated.clear();
-        if self.greed.is_some() {
-            self.rater.rate(decision, rated);
+        if self.beta.is_some() {
+            self.problem.shortlist(decision, rated);
         }
         rated.sort_by(|(_, one), (_, other)| other.total_cmp(one));
         rated.truncate(self.width);
         let start = self.slots.len();
-        match (rated.first(), self.greed) {
-            (Some(&(_, top)), Some(greed)) => {
-                let appeal = |rating: f64| libm::pow(rating / top, greed).max(1e-9);
-                self.slots.extend(rated.iter().map(|&(option, rating)| slot(option, appeal(rating))));
+        match (rated.first(), self.beta) {
+            (Some(&(_, top)), Some(beta)) => {
+                let desirability = |rating: f64| libm::pow(rating / top, beta).max(1e-9);
+                self.slots.extend(rated.iter().map(|&(option, rating)| slot(option, desirability(rating))));
             }
             _ if options.len() <= self.width => self.slots.extend(options.iter().map(|&option| slot(option, 1.0))),
             _ => self.slots.push(slot(OTHERS, options.len() as f64)),
@@ -117,25 +108,23 @@ impl<'a> Choices<'a> {
     #[inline]
     pub fn draw(&mut self, decision: usize, barred: Option<u32>, rng: &mut Rng) -> u32 {
         let row = self.row(decision);
-        let share = |slot: &Slot| if Some(slot.option) == barred { 0.0 } else { f64::from(slot.weight * slot.appeal) };
+        let share = |slot: &Slot| if Some(slot.option) == barred { 0.0 } else { f64::from(slot.odds()) };
         match row[roulette::spin(row.iter().map(share), rng)].option {
-            OTHERS => rng.pick(self.rater.options(decision)),
+            OTHERS => rng.pick(self.problem.encoding().options(decision)),
             option => option,
         }
     }
 
     /// How many options a decision's draws are spread over.
     pub fn breadth(&mut self, decision: usize) -> f32 {
-        self.row(decision).iter().map(|slot| if slot.option == OTHERS { slot.appeal } else { 1.0 }).sum()
+        self.row(decision).iter().map(|slot| if slot.option == OTHERS { slot.desirability } else { 1.0 }).sum()
     }
 
     /// An option's weight, if it has a slot.
     #[inline]
     pub fn find(&mut self, decision: usize, option: u32) -> Option<&mut f32> {
-        self.slots[self.rows[decision].span()]
-            .iter_mut()
-            .find(|slot| slot.option == option)
-            .map(|slot| &mut slot.weight)
+        let row = &mut self.slots[self.rows[decision].span()];
+        row.iter_mut().find(|slot| slot.option == option).map(|slot| &mut slot.weight)
     }
 
     /// An option's weight. If it has no slot it gets one, in a full row that of the weakest option.
@@ -149,17 +138,16 @@ impl<'a> Choices<'a> {
     fn append(&mut self, decision: usize, option: u32) -> usize {
         let place = &mut self.rows[decision];
         let row = &mut self.slots[place.span()];
-        let mean_appeal = row.iter().map(|slot| slot.appeal.min(1.0)).sum::<f32>() / row.len() as f32;
+        let mean_desirability = row.iter().map(|slot| slot.desirability.min(1.0)).sum::<f32>() / row.len() as f32;
         let least_weight = row.iter().map(|slot| slot.weight).fold(f32::INFINITY, f32::min);
         if place.length < place.room {
             place.length += 1;
         } else {
-            let strength = |index: &usize| row[*index].weight * row[*index].appeal;
             // The first slot is the problem's favourite or all the others, and stays.
-            let weakest = (1..row.len()).min_by(|one, other| strength(one).total_cmp(&strength(other)));
+            let weakest = (1..row.len()).min_by(|&one, &other| row[one].odds().total_cmp(&row[other].odds()));
             row[weakest.unwrap_or(0)..].rotate_left(1);
         }
-        self.slots[place.span().end - 1] = Slot { option, appeal: mean_appeal, weight: least_weight };
+        self.slots[place.span().end - 1] = Slot { option, desirability: mean_desirability, weight: least_weight };
         usize::from(place.length) - 1
     }
 }

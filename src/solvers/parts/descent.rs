@@ -1,6 +1,6 @@
 //! Local descent, and knowing when to give up.
 
-use super::{Flow, Judge, Member, Over};
+use super::{Evaluator, Flow, Member, unless_stopped};
 use crate::search::{Context, Cursor, Encoding, Genome, Problem, Score};
 
 /// Counts the evaluations since the cost last fell.
@@ -38,7 +38,7 @@ impl Patience {
     }
 }
 
-impl<'a, P: Problem> Judge<'a, P> {
+impl<'a, P: Problem> Evaluator<'a, P> {
     /// Takes every proposed move that is no worse, until `patience` evaluations per decision have
     /// brought nothing or `most` are made. Then assesses the result.
     pub fn descend(
@@ -48,7 +48,7 @@ impl<'a, P: Problem> Judge<'a, P> {
         most: u64,
         context: &mut Context<'a, P>,
     ) -> Flow {
-        context.proceed().then_some(()).ok_or(Over)?;
+        unless_stopped(context.proceed())?;
         self.go_to(&member.genome, context)?;
         let walk = &mut self.walk;
         let (mut patience, end) = (Patience::new(patience, context), context.evaluations().saturating_add(most));
@@ -62,7 +62,7 @@ impl<'a, P: Problem> Judge<'a, P> {
                 now = walk.cursor.cost();
             }
         }
-        context.is_running().then_some(()).ok_or(Over)?;
+        unless_stopped(context.is_running())?;
         member.genome.clone_from(walk.cursor.genome());
         self.assess(member, context)
     }

@@ -2,18 +2,24 @@
 
 mod choices;
 mod descent;
-mod judge;
+mod evaluator;
 mod population;
 mod ranges;
 
 pub(super) use choices::Choices;
 pub(super) use descent::Patience;
-pub(super) use judge::{Judge, Member, shake};
+pub(super) use evaluator::{Evaluator, Member, shake};
 pub(super) use population::{Population, affordable};
 pub(super) use ranges::{MAX_POPULATION, ensure_patience, ensure_share, ensure_within};
 
 /// The context has said stop. Passing this up with `?` ends a solver from any depth.
-pub(super) struct Over;
+pub(super) struct Stopped;
 
 /// The result of work that the end of the search can cut short.
-pub(super) type Flow<T = ()> = Result<T, Over>;
+pub(super) type Flow<T = ()> = Result<T, Stopped>;
+
+/// Turns the context's answer into a [`Flow`].
+#[inline]
+pub(super) fn unless_stopped(goes_on: bool) -> Flow {
+    if goes_on { Ok(()) } else { Err(Stopped) }
+}

@@ -1,11 +1,11 @@
-//! A population's life apart from breeding: seeding, survival, migration and restarts.
+//! What population methods share: seeding, replacement, migration and restarts.
 
-use super::{Flow, Judge, Member, Patience};
+use super::{Evaluator, Flow, Member, Patience};
 use crate::search::{Context, Encoding, Genome, Init, Problem, Score};
 
 /// A population holds at most about this many genes.
 const GENES: usize = 1 << 22;
-/// The fewest evaluations between reviews, so that moving the judge costs little.
+/// The fewest evaluations between reviews, so that moving the evaluator costs little.
 const REVIEW: u64 = 256;
 /// The most moves that take a restart away from the best solution.
 const RESTART_MOVES: usize = 12;
@@ -19,7 +19,7 @@ pub fn affordable<P: Problem>(wanted: usize, context: &Context<'_, P>) -> usize 
 
 pub struct Population<'a, P: Problem> {
     pub members: Vec<Member<Genome<P>>>,
-    pub judge: Judge<'a, P>,
+    pub evaluator: Evaluator<'a, P>,
     patience: Patience,
     reviewed_at: u64,
     cost_at_review: Score,
@@ -32,7 +32,7 @@ impl<'a, P: Problem> Population<'a, P> {
     /// It restarts after `patience` evaluations per decision without a lower cost.
     pub fn seed(size: usize, patience: f64, context: &mut Context<'a, P>) -> Flow<Self> {
         let (best, size) = (context.best().genome.clone(), affordable(size, context));
-        let mut judge = Judge::new(&best, context);
+        let mut evaluator = Evaluator::new(&best, context);
         let starts = context.starts().iter().map(|start| &start.genome).filter(|&start| *start != best);
         let seeds: Vec<_> = [&best].into_iter().chain(starts).collect();
         let is_random = context.init() == Init::Random || context.starts().is_empty();
@@ -43,13 +43,13 @@ impl<'a, P: Problem> Population<'a, P> {
             if index >= seeds.len() && is_random {
                 member.genome = context.encoding().random(&mut context.rng);
             } else if index >= seeds.len() {
-                judge.mutate_times(&mut member.genome, index / seeds.len(), &mut context.rng);
+                evaluator.mutate_times(&mut member.genome, index / seeds.len(), &mut context.rng);
             }
-            judge.assess(&mut member, context)?;
+            evaluator.assess(&mut member, context)?;
             members.push(member);
         }
         let (patience, reviewed_at) = (Patience::new(patience, context), context.evaluations());
-        let mut population = Self { members, judge, patience, reviewed_at, cost_at_review: Score::WORST };
+        let mut population = Self { members, evaluator, patience, reviewed_at, cost_at_review: Score::WORST };
         population.sort();
         population.members.truncate(size);
         Ok(population)
@@ -86,8 +86,14 @@ impl<'a, P: Problem> Population<'a, P> {
         }
     }
 
+    /// For a method with one solution: takes the `trial` unless it is worse, and then reviews.
+    pub fn accept(&mut self, trial: &mut Member<Genome<P>>, context: &mut Context<'a, P>) -> Flow {
+        self.survive(1, std::slice::from_mut(trial));
+        self.review(context).map(drop)
+    }
+
     /// To be called after each generation. Now and then it takes in a better solution from another
-    /// island, moves the judge to the leader, and restarts a population that has stalled. Says
+    /// island, moves the evaluator to the leader, and restarts a population that has stalled. Says
     /// whether the members were replaced or reordered; if so they are sorted.
     #[inline]
     pub fn review(&mut self, context: &mut Context<'a, P>) -> Flow<bool> {
@@ -103,7 +109,7 @@ impl<'a, P: Problem> Population<'a, P> {
             self.restart(context)?;
         } else if has_immigrant && let Some(last) = self.members.last_mut() {
             last.genome.clone_from(&context.best().genome);
-            self.judge.assess(last, context)?;
+            self.evaluator.assess(last, context)?;
         }
         let changed = self.follow_leader(context)? || is_stalled || has_immigrant;
         if changed {
@@ -116,25 +122,25 @@ impl<'a, P: Problem> Population<'a, P> {
     /// Gathers the population round a point some moves from the best solution, which the context keeps.
     fn restart(&mut self, context: &mut Context<'a, P>) -> Flow {
         let (mut centre, moves) = (context.best().genome.clone(), 2 + context.rng.below(RESTART_MOVES - 1));
-        self.judge.mutate_times(&mut centre, moves, &mut context.rng);
+        self.evaluator.mutate_times(&mut centre, moves, &mut context.rng);
         for member in &mut self.members {
             member.genome.clone_from(&centre);
-            self.judge.mutate(&mut member.genome, &mut context.rng);
-            self.judge.assess(member, context)?;
+            self.evaluator.mutate(&mut member.genome, &mut context.rng);
+            self.evaluator.assess(member, context)?;
         }
         self.patience.renew(context.evaluations());
         Ok(())
     }
 
-    /// Moves the judge to the leader and lets its guide adapt. Says whether that changed the costs.
+    /// Moves the evaluator to the leader and lets its guide adapt. Says whether that changed the costs.
     fn follow_leader(&mut self, context: &mut Context<'a, P>) -> Flow<bool> {
         let leader = &self.members[self.leader()];
-        self.judge.go_to(&leader.genome, context)?;
-        self.judge.adapt(progress(context), context.best().score);
-        let (old, new) = (leader.cost, self.judge.cost());
+        self.evaluator.go_to(&leader.genome, context)?;
+        self.evaluator.adapt(progress(context), context.best().score);
+        let (old, new) = (leader.cost, self.evaluator.cost());
         let changed = old.improves_on(&new) || new.improves_on(&old);
         if changed {
-            self.members.iter_mut().try_for_each(|member| self.judge.assess(member, context))?;
+            self.members.iter_mut().try_for_each(|member| self.evaluator.assess(member, context))?;
         }
         Ok(changed)
     }

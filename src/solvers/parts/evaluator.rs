@@ -1,6 +1,6 @@
 //! Prices and mutates whole genomes, with the help of a cursor that stands near them.
 
-use super::{Flow, Over};
+use super::{Flow, unless_stopped};
 use crate::search::{Context, Cursor, Encoding, Genome, Guide, Problem, Rng, Score, Walk};
 
 /// The share of guided mutations that come from the cursor. The rest are the encoding's own moves,
@@ -30,7 +30,7 @@ impl<G: Clone> Member<G> {
     }
 }
 
-pub struct Judge<'a, P: Problem> {
+pub struct Evaluator<'a, P: Problem> {
     /// Boxed, so that it can be replaced, and so that its code is compiled once and not for each solver.
     pub walk: Walk<P, Box<dyn Cursor<P> + 'a>>,
     /// Whether the cursor's cost has been seen to adapt. A new cursor would not know what this one has learnt.
@@ -39,8 +39,8 @@ pub struct Judge<'a, P: Problem> {
     is_guided: bool,
 }
 
-impl<'a, P: Problem> Judge<'a, P> {
-    /// A judge that stands at `genome`.
+impl<'a, P: Problem> Evaluator<'a, P> {
+    /// An evaluator that stands at `genome`.
     pub fn new(genome: &Genome<P>, context: &mut Context<'a, P>) -> Self {
         let cursor: Box<dyn Cursor<P> + 'a> = Box::new(context.cursor(genome.clone()));
         let is_guided = context.guide() == Guide::Problem;
@@ -54,13 +54,13 @@ impl<'a, P: Problem> Judge<'a, P> {
             for decision in 0..encoding.decisions() {
                 let option = encoding.choice(genome, decision);
                 if let Some(step) = encoding.move_to(self.walk.cursor.genome(), decision, option) {
-                    context.proceed().then_some(()).ok_or(Over)?;
+                    unless_stopped(context.proceed())?;
                     self.walk.commit(step, context);
                 }
             }
         }
         if !self.stands_at(genome) {
-            context.is_running().then_some(()).ok_or(Over)?;
+            unless_stopped(context.is_running())?;
             *self = Self::new(genome, context);
         }
         Ok(())
@@ -85,7 +85,7 @@ impl<'a, P: Problem> Judge<'a, P> {
     /// Spends one evaluation on a member, and offers it.
     #[inline]
     pub fn assess(&mut self, member: &mut Member<Genome<P>>, context: &mut Context<'a, P>) -> Flow {
-        context.proceed().then_some(()).ok_or(Over)?;
+        unless_stopped(context.proceed())?;
         (member.score, member.cost) = self.walk.cursor.assess(self.problem, &member.genome);
         context.offer(&member.genome, member.score);
         Ok(())
@@ -106,7 +106,7 @@ impl<'a, P: Problem> Judge<'a, P> {
             });
         }
         if !changed {
-            shake(encoding, genome, 1, rng);
+            shake(encoding, genome, rng);
         }
     }
 
@@ -116,11 +116,8 @@ impl<'a, P: Problem> Judge<'a, P> {
     }
 }
 
-/// Makes some of the encoding's random moves.
+/// Makes one of the encoding's random moves.
 #[inline]
-pub fn shake<E: Encoding>(encoding: &E, genome: &mut E::Genome, moves: usize, rng: &mut Rng) {
-    for _ in 0..moves {
-        let step = encoding.propose(genome, rng);
-        encoding.apply(genome, step);
-    }
+pub fn shake<E: Encoding>(encoding: &E, genome: &mut E::Genome, rng: &mut Rng) {
+    encoding.apply(genome, encoding.propose(genome, rng));
 }
