@@ -7,7 +7,9 @@ mod placement;
 use std::process::Command;
 
 use common::{Scratch, checkout};
+use metasched::ErrorKind;
 use metasched::prelude::*;
+use metasched::scenario::NamedProblem;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -92,6 +94,68 @@ fn an_own_solver_runs_on_a_built_in_problem_with_its_parameters_checked() {
 fn a_goal_that_an_own_problem_would_ignore_is_refused() {
     let error = solve("problem: {tour: {cities: 4}}\nsolver: sa\nobjective: cost").unwrap_err();
     assert_eq!(error.to_string(), "line 3: problem `tour` takes no objective or constraints");
+}
+
+/// A tour whose name and length are known only at run time.
+fn ring_road(cities: u8) -> NamedProblem {
+    let info = Info::new(format!("ring-{cities}").leak(), format!("a tour of {cities} cities").leak());
+    NamedProblem::new(info, move |_: &NoParameters, _: &Input| Ok(Tour(Permutation::new(cities.into()))))
+}
+
+#[test]
+fn problems_that_are_made_at_run_time_run_under_built_in_and_own_solvers() {
+    let mut registry = App::new().solvers_for::<Tour>().solver::<Descent>().registry();
+    (5..8).for_each(|cities| registry.add_problem(ring_road(cities)));
+    assert!(registry.run_schema().to_string().contains("ring-6"));
+    for cities in 5..8 {
+        let run = registry.open(RunFile::parse(&format!("problem: ring-{cities}")).unwrap()).unwrap();
+        for solver in [Choice::named("sa"), Choice::named("descent").with("patience", 2000)] {
+            let result = run.solve(&solver, run.job(Stop::evaluations(2000))).unwrap();
+            assert_eq!(
+                (result.problem, result.solved.solution.objective),
+                (format!("ring-{cities}"), Some(cities.into()))
+            );
+        }
+    }
+}
+
+#[test]
+fn a_type_that_no_solver_was_compiled_for_is_named() {
+    let registry = App::new().named_problem(ring_road(5)).registry();
+    let run = registry.open(RunFile::parse("problem: ring-5").unwrap()).unwrap();
+    let error = run.accept(&Choice::named("sa"), Stop::evaluations(10)).unwrap_err();
+    assert!(error.message().contains("solvers_for::<extension::Tour>"), "{error}");
+}
+
+#[test]
+fn a_problems_details_hide_none_of_a_results_keys() {
+    let registry = App::new().problem::<Tour>().registry();
+    let run = registry.open(RunFile::parse("problem: {tour: {cities: 5}}").unwrap()).unwrap();
+    let mut result = run.solve(&Choice::named("sa"), run.job(Stop::evaluations(500))).unwrap();
+    let plain = serde_json::to_value(&result).unwrap();
+    let keys = || plain.as_object().unwrap().keys().filter(|key| *key != "solution");
+    result.solved.solution.details.extend(keys().map(|key| (key.clone(), "mine".into())));
+    let mut detailed = serde_json::to_value(&result).unwrap();
+    let details = detailed.as_object_mut().unwrap().remove("details").unwrap();
+    assert!(detailed == plain && keys().all(|key| details[key] == "mine"), "{detailed}");
+}
+
+#[test]
+fn errors_have_a_kind_and_a_source() {
+    let unknown = solve("problem: {tour: {cities: 4}}\nsolver: saa").unwrap_err();
+    assert_eq!(unknown.kind(), &ErrorKind::Unknown { what: "solver".into(), name: "saa".into() });
+    assert_eq!(RunFile::parse("seed: many").unwrap_err().kind(), &ErrorKind::Invalid);
+    let missing = RunFile::read(Scratch::new().path("absent.yaml"), None).unwrap_err();
+    assert_eq!(missing.kind(), &ErrorKind::Io(std::io::ErrorKind::NotFound));
+    assert!(std::error::Error::source(&missing).unwrap().is::<std::io::Error>());
+}
+
+#[test]
+fn code_and_files_have_one_default_seed() {
+    let (tour, stop) = (Tour(Permutation::new(30)), Stop::evaluations(8000));
+    let in_code = Search::new(&tour, stop).run(&Annealing::default()).unwrap().best;
+    let from_file = solve("problem: {tour: {cities: 30}}\nsolver: sa").unwrap();
+    assert_eq!((&from_file["seed"], &from_file["solution"]), (&1.into(), &serde_json::json!(in_code)));
 }
 
 #[test]

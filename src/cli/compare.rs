@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
-use super::study_bar::StudyBar;
+use super::study_bar::watched;
 use super::{Status, terminal};
 use crate::run::Registry;
 use crate::study::{Compared, Findings, Options, Plan, Shard, Slurm, StudyFile, Submitted};
@@ -49,11 +49,8 @@ pub fn run(arguments: Arguments, registry: &Registry) -> Result<Status> {
         return Ok(Status::Done);
     }
 
-    let (cancel, bar) = (terminal::cancel_on_signal()?, StudyBar::new(threads));
-    let listener = |event| bar.show(event);
-    let compared = plan.compare(&out, &Options { threads, shard, retry_failed, cancel, listener: Some(&listener) });
-    drop(bar);
-    let Compared { ran, reused, missing, findings } = compared?;
+    let options = Options { threads, shard, retry_failed, ..Options::default() };
+    let Compared { ran, reused, missing, findings } = watched(options, |options| plan.compare(&out, options))?;
     let tally = format!("Made {} and reused {reused}.", count(ran, "run"));
     if missing > 0 {
         terminal::warn(format_args!("Interrupted. {tally} The same command makes the other {missing}."));

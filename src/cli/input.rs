@@ -73,6 +73,10 @@ pub fn choice(text: &str) -> Result<Choice> {
     Choice::from_node(&yaml(text)?)
 }
 
+pub fn finite(text: &str) -> Result<f64> {
+    text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or_else(|| Error::new("expected a finite number"))
+}
+
 /// `PARAM=VALUE`.
 pub fn setting(text: &str) -> Result<(String, Node)> {
     let (key, value) = text.split_once('=').ok_or_else(|| Error::new("expected PARAM=VALUE"))?;

@@ -65,9 +65,9 @@ enum Command {
 /// How a command that met no error ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Status {
-    Done,
-    Infeasible,
-    Interrupted,
+    Done = 0,
+    Infeasible = 1,
+    Interrupted = 130,
 }
 
 impl Status {
@@ -78,9 +78,7 @@ impl Status {
 
 pub(crate) fn main(registry: &Registry) -> ExitCode {
     match run(Arguments::parse().command, registry) {
-        Ok(Status::Done) => ExitCode::SUCCESS,
-        Ok(Status::Infeasible) => ExitCode::from(1),
-        Ok(Status::Interrupted) => ExitCode::from(130),
+        Ok(status) => ExitCode::from(status as u8),
         Err(error) => {
             terminal::warn(format_args!("error: {error}"));
             ExitCode::from(2)

@@ -2,8 +2,9 @@
 
 use std::sync::Mutex;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::ProgressBar;
 
+use super::terminal;
 use crate::model::Sense;
 use crate::search::{Observer, Progress, Score};
 use crate::text::figure;
@@ -19,9 +20,8 @@ pub struct SearchBar {
 
 impl SearchBar {
     pub fn new(sense: Sense) -> Self {
-        let style = ProgressStyle::with_template("{bar:30} {percent:>3}%  {elapsed}  {msg}");
-        let bar = ProgressBar::new(STEPS as u64).with_finish(ProgressFinish::AndClear);
-        Self { bar: style.into_iter().fold(bar, ProgressBar::with_style), sense, best: Mutex::new(Score::WORST) }
+        let bar = terminal::bar("{bar:30} {percent:>3}%  {elapsed}  {msg}", STEPS as u64);
+        Self { bar, sense, best: Mutex::new(Score::WORST) }
     }
 }
 

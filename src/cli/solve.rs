@@ -1,7 +1,8 @@
 //! `metasched solve`.
 
+use std::io::Write;
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, absolute};
 
 use clap::Args;
 use serde_json::json;
@@ -13,10 +14,11 @@ use crate::document::Node;
 use crate::formats::read_schedule;
 use crate::model::units::{Count, Seconds};
 use crate::output::{Destination, Staged};
-use crate::run::{Registry, Run, RunFile, RunResult};
+use crate::run::{Registry, Run, RunFile};
 use crate::scenario::Choice;
 use crate::schedule::Objective;
 use crate::search::{Seed, Settings, Stop};
+use crate::study::cores;
 use crate::{Place, Result, report};
 
 #[derive(Args)]
@@ -36,7 +38,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N")]
     evals: Option<Count>,
     /// Stop at a feasible objective this good
-    #[arg(long, value_name = "VALUE", allow_negative_numbers = true)]
+    #[arg(long, value_name = "VALUE", allow_negative_numbers = true, value_parser = input::finite)]
     target: Option<f64>,
     /// Stop after so many evaluations, or a time with its unit, without improvement
     #[arg(long, value_name = "N|TIME", value_parser = input::yaml)]
@@ -65,8 +67,7 @@ pub fn run(arguments: Arguments, registry: &Registry) -> Result<Status> {
     let Arguments { input, solver, set, time, evals, target, stall, seed, threads, start, json, out, report } =
         arguments;
     let cancel = terminal::cancel_on_signal()?;
-    let mut rules = Node::of(&json!({"time": time, "evaluations": evals, "target": target.map(|own| own.to_string())}));
-    stall.into_iter().for_each(|stall| rules.set("stall", stall));
+    let rules = Node::of(&json!({"time": time, "evaluations": evals, "target": target, "stall": stall}));
     let mut file = input.read()?;
     file.overlay(RunFile { solver, seed, stop: Stop::from_node(&rules)?, ..input.overrides() });
     let solver = file.solver.get_or_insert_with(|| Choice::named("auto"));
@@ -76,17 +77,25 @@ pub fn run(arguments: Arguments, registry: &Registry) -> Result<Status> {
     let run = registry.open(file)?;
     let rows = start.as_deref().map(read_schedule).transpose()?.map(|schedule| schedule.rows);
     let inputs: Vec<PathBuf> = run.files().iter().cloned().chain(start).collect();
-    let is_front = matches!(run.input().goal.objective, Some(Objective::Pareto(_)));
-    let outputs = Outputs::new(out.as_deref(), report.as_deref(), &inputs, is_front)?;
+    let [out, report] = [out, report].map(|path| path.map(|path| Destination::new(path, &inputs)).transpose());
+    let (out, report) = (out?, report?);
+    let is_csv =
+        out.as_ref().map_or(Ok(false), |out| is_csv(out.path(), report.as_ref().map(Destination::path), &run))?;
 
     let bar = SearchBar::new(run.accept(&solver, stop)?);
-    let (threads, read_in_full) = (terminal::threads(threads), json || out.is_some() || report.is_some());
+    let (threads, read_in_full) = (threads.map_or_else(cores, NonZero::get), json || out.is_some() || report.is_some());
     let job = Settings { seed, threads, read_in_full, cancel: Some(cancel), observer: Some(&bar), ..run.job(stop) };
     let result = run.solve_from(rows.as_deref(), &solver, job);
     drop(bar);
     let result = result?;
 
-    outputs.write(&result, &run)?;
+    let write = |out: &mut dyn Write| if is_csv { result.write_csv(out) } else { terminal::json(out, &result) };
+    let page = |file: Destination| {
+        report::solve_page(&result, &run).and_then(|page| file.stage(|out| out.write_all(page.as_bytes())))
+    };
+    // Neither file is replaced until both are ready.
+    let staged = [out.map(|file| file.stage(write)).transpose()?, report.map(page).transpose()?];
+    staged.into_iter().flatten().try_for_each(Staged::commit)?;
     if json {
         result.notes.iter().for_each(|note| terminal::warn(format_args!("note: {note}")));
         terminal::write(|out| terminal::json(out, &result))?;
@@ -96,40 +105,16 @@ pub fn run(arguments: Arguments, registry: &Registry) -> Result<Status> {
     Ok(Status::feasible(result.solved.solution.is_feasible()))
 }
 
-/// The files to be written, found writable before the search starts.
-struct Outputs {
-    json: Option<Destination>,
-    csv: Option<Destination>,
-    report: Option<Destination>,
-}
-
-impl Outputs {
-    fn new(out: Option<&Path>, report: Option<&Path>, inputs: &[PathBuf], is_front: bool) -> Result<Self> {
-        let ending = |wanted| out.filter(|path| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted)));
-        let (json, csv) = (ending("json"), ending("csv"));
-        let open = |path: Option<&Path>| path.map(|path| Destination::new(path, inputs)).transpose();
-        let outputs = Self { json: open(json)?, csv: open(csv)?, report: open(report)? };
-        let refusal = match out {
-            Some(_) if json.or(csv).is_none() => open(out).map(|_| "--out must end in .json or .csv")?,
-            Some(_) if csv.is_some() && is_front => "a CSV holds one schedule; write a front to a .json file",
-            Some(out)
-                if report.is_some_and(|report| std::path::absolute(report).ok() == std::path::absolute(out).ok()) =>
-            {
-                "--out and --report name the same file"
-            }
-            _ => return Ok(outputs),
-        };
-        Err(out.map_or_else(Place::default, Place::file).error(refusal))
-    }
-
-    fn write(self, result: &RunResult, run: &Run<'_>) -> Result<()> {
-        let mut staged: Vec<Staged> = Vec::new();
-        staged.extend(self.json.map(|file| file.stage(|out| terminal::json(out, result))).transpose()?);
-        staged.extend(self.csv.map(|file| file.stage(|out| result.write_csv(out))).transpose()?);
-        if let Some(file) = self.report {
-            let page = report::solve_page(result, run)?;
-            staged.push(file.stage(|out| out.write_all(page.as_bytes()))?);
+/// Whether `--out` asks for CSV and not JSON. It is refused if it cannot hold the result.
+fn is_csv(out: &Path, report: Option<&Path>, run: &Run<'_>) -> Result<bool> {
+    let [json, csv] = ["json", "csv"].map(|wanted| out.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted)));
+    let refusal = match run.input().goal.objective {
+        _ if !json && !csv => "--out must end in .json or .csv",
+        Some(Objective::Pareto(_)) if csv => "a CSV holds one schedule; write a front to a .json file",
+        _ if report.is_some_and(|page| absolute(page).ok() == absolute(out).ok()) => {
+            "--out and --report name the same file"
         }
-        staged.into_iter().try_for_each(Staged::commit)
-    }
+        _ => return Ok(csv),
+    };
+    Err(Place::file(out).error(refusal))
 }

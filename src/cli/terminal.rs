@@ -1,12 +1,12 @@
-//! Standard output and error, signals and threads. A closed pipe is an error here, never a panic.
+//! Standard output and error, progress bars and signals. A closed pipe is an error here, never a panic.
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
-use std::num::NonZero;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 use crate::text::printable;
@@ -56,7 +56,8 @@ pub fn cancel_on_signal() -> Result<Arc<AtomicBool>> {
     Ok(cancel)
 }
 
-/// The `--threads` that were asked for, or all cores.
-pub fn threads(asked: Option<NonZero<usize>>) -> usize {
-    asked.map_or_else(crate::study::cores, NonZero::get)
+/// A progress bar on standard error. It shows only on a terminal, and goes when it is dropped.
+pub fn bar(template: &str, length: u64) -> ProgressBar {
+    let bar = ProgressBar::new(length).with_finish(ProgressFinish::AndClear);
+    ProgressStyle::with_template(template).into_iter().fold(bar, ProgressBar::with_style)
 }

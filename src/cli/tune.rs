@@ -3,7 +3,7 @@
 use std::num::NonZero;
 use std::path::PathBuf;
 
-use super::study_bar::StudyBar;
+use super::study_bar::watched;
 use super::{Status, terminal};
 use crate::Result;
 use crate::output::Destination;
@@ -32,18 +32,12 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn run(
-    Arguments { study, solver, out, max_runs, threads, json }: Arguments,
-    registry: &Registry,
-) -> Result<Status> {
+pub fn run(arguments: Arguments, registry: &Registry) -> Result<Status> {
+    let Arguments { study, solver, out, max_runs, threads, json } = arguments;
     let plan = Plan::new(registry, StudyFile::read(study)?)?;
     let destination = out.map(|path| Destination::new(path, plan.inputs())).transpose()?;
-    let (cancel, bar) = (terminal::cancel_on_signal()?, StudyBar::new(threads));
-    let listener = |event| bar.show(event);
-    let tuned =
-        plan.tune(&solver, max_runs, &Options { threads, cancel, listener: Some(&listener), ..Options::default() });
-    drop(bar);
-    let Some(tuned) = tuned? else {
+    let options = Options { threads, ..Options::default() };
+    let Some(tuned) = watched(options, |options| plan.tune(&solver, max_runs, options))? else {
         terminal::warn("Interrupted. Nothing was written.");
         return Ok(Status::Interrupted);
     };

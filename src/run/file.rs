@@ -5,6 +5,7 @@ use std::path::Path;
 use super::Constraints;
 use super::result::FORMAT;
 use crate::document::{Node, Value};
+use crate::error::ensure;
 use crate::formats::{Format, is_run_file};
 use crate::scenario::Choice;
 use crate::search::Stop;
@@ -101,12 +102,9 @@ impl RunFile {
     /// Takes on the problem, objective and constraints that a result JSON records. Where the file names
     /// the same problem, the parameters that it states stay.
     pub fn adopt(&mut self, result: &Node) -> Result<()> {
-        if let Some(format) = result.get("format").filter(|format| format.decode::<u32>().is_ok_and(|own| own > FORMAT))
-        {
-            return Err(format
-                .place
-                .error(format!("this result needs a newer metasched: this one reads format {FORMAT}")));
-        }
+        let cause = format!("this result needs a newer metasched: this one reads format {FORMAT}");
+        let is_newer = result.get("format").is_some_and(|format| format.decode::<u32>().is_ok_and(|own| own > FORMAT));
+        ensure(!is_newer, cause).map_err(|error| error.at(result.place_of("format")))?;
         let Some(goal) = result.get("goal") else { return Ok(()) };
         if let Some(problem) = result.get("problem").map(Choice::from_node).transpose()? {
             let mut parameters = result.get("problem_parameters").cloned().unwrap_or_default();

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::document::{Node, Value};
-use crate::error::ensure;
 use crate::model::units::{Count, Money, Seconds};
 use crate::scenario::Choice;
 use crate::search::{Stall, Stop};
@@ -25,12 +24,10 @@ impl Stop {
             Some(text) if text.ends_with(char::is_alphabetic) => time(node).map(Stall::Time),
             _ => count(node).map(Stall::Evaluations),
         };
-        let target = get("target").map(Node::decode).transpose()?;
-        ensure(target.is_none_or(f64::is_finite), "the target must be a finite number")?;
         Ok(Self {
             time: get("time").map(time).transpose()?,
             evaluations: get("evaluations").map(count).transpose()?,
-            target,
+            target: get("target").map(Node::decode).transpose()?,
             stall: get("stall").map(stall).transpose()?,
         })
     }

@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 
 use super::Choice;
 use crate::document::Node;
-use crate::search::{Genome, Guide, Init, Operators, Outcome, Problem, Search, Settings, Solver};
+use crate::search::{Genome, Guide, Init, Outcome, Problem, Search, Settings, Solver};
 use crate::{Error, Result};
 
 /// A [`Solver`] whose parameters can be read from a file, recorded, and described in a schema.
@@ -28,16 +28,11 @@ impl<S: Solver + DeserializeOwned + Serialize + JsonSchema + Send + 'static> Nam
 
 /// A solver for one problem: one virtual call for each run, and the rest monomorphised.
 trait Erased<P: Problem>: Send + Sync {
-    fn validate(&self, problem: &P, operators: &Operators) -> Result<()>;
     fn accept(&self, search: &Search<'_, P>) -> Result<()>;
     fn run(&self, search: Search<'_, P>) -> Result<Outcome<Genome<P>>>;
 }
 
 impl<P: Problem, S: NamedSolver> Erased<P> for S {
-    fn validate(&self, problem: &P, operators: &Operators) -> Result<()> {
-        Solver::validate(self, problem, operators)
-    }
-
     fn accept(&self, search: &Search<'_, P>) -> Result<()> {
         search.accept(self)
     }
@@ -76,22 +71,14 @@ impl<P: Problem> Configured<P> {
         Ok(Self { solver: Box::new(solver), choice: choice.clone(), init, guide, islands, parameters })
     }
 
-    /// Refuses parameters that are out of range, or that do not suit the problem.
-    pub fn validate(&self, problem: &P, operators: &Operators) -> Result<()> {
-        let about = |error: Error| error.about(format_args!("solver `{}`", self.choice.name)).at(&self.choice.place);
-        self.solver.validate(problem, operators).map_err(about)
-    }
-
     /// Refuses what [`run`](Self::run) would refuse, without searching.
     pub fn accept(&self, problem: &P, settings: Settings<'_>) -> Result<()> {
-        self.validate(problem, &settings.operators)?;
         let search = Search::with(problem, Settings { islands: self.islands, ..settings });
         self.solver.accept(&search).map_err(|error| error.at(&self.choice.place))
     }
 
     /// Searches, from a warm start if there is one.
     pub fn run(&self, problem: &P, settings: Settings<'_>, start: Option<Genome<P>>) -> Result<Outcome<Genome<P>>> {
-        self.validate(problem, &settings.operators)?;
         let Self { init, guide, islands, .. } = *self;
         let search = Search::with(problem, Settings { init, guide, islands, ..settings });
         self.solver.run(start.into_iter().fold(search, Search::start)).map_err(|error| error.at(&self.choice.place))

@@ -7,7 +7,7 @@ use crate::document::Node;
 use crate::error::ensure;
 use crate::model::MAX_VMS;
 use crate::model::units::Count;
-use crate::search::{DEFAULT_SEED, Rng, Seed};
+use crate::search::{Rng, Seed};
 
 /// The largest `size`.
 const MAX_SIZE: usize = 2_000_000;
@@ -32,7 +32,7 @@ impl Generate {
         let mut count =
             |key| options.take(key).map(|value| value.decode().map(|Count(count)| count as usize)).transpose();
         let (size, machines) = (count("size")?, count("machines")?);
-        let seed = Seed(options.take("seed").map_or(Ok(DEFAULT_SEED), |seed| seed.decode())?);
+        let seed = options.take("seed").map_or(Ok(Seed::default()), |seed| seed.decode().map(Seed))?;
         Ok(Self { size, machines, seed, options })
     }
 

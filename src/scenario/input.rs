@@ -38,12 +38,10 @@ impl Input {
 
     /// The workload on its VMs.
     pub fn instance(&self) -> Result<&Arc<Instance>> {
-        match &self.parts {
-            Parts::Bound(instance) => Ok(instance),
-            Parts::Apart(..) => {
-                self.workload().and(self.hardware()).and(Err(self.place.error("the hardware has no `vms`")))
-            }
-        }
+        let Parts::Bound(instance) = &self.parts else {
+            return self.workload().and(self.hardware()).and(Err(self.place.error("the hardware has no `vms`")));
+        };
+        Ok(instance)
     }
 
     /// The workload alone.

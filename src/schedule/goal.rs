@@ -48,23 +48,17 @@ impl Goal {
     }
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Compound {
-    Weights(IndexMap<String, f64>),
-    Pareto(Vec<String>),
-}
-
 impl Objective {
     /// Reads a metric's name, `{weights: {...}}` or `{pareto: [...]}`.
     pub fn from_node(node: &Node) -> Result<Self> {
-        Ok(match node.text() {
-            Some(metric) => Self::Metric(metric.to_owned()),
-            None => match node.decode()? {
-                Compound::Weights(weights) => Self::Weights(weights),
-                Compound::Pareto(metrics) => Self::Pareto(metrics),
-            },
-        })
+        match (node.text(), node.entries()) {
+            (Some(metric), _) => Ok(Self::Metric(metric.to_owned())),
+            (_, [(key, value)]) if key.text() == Some("weights") => value.decode().map(Self::Weights),
+            (_, [(_, value)]) => {
+                node.check_keys(&["weights", "pareto"]).and_then(|()| value.decode()).map(Self::Pareto)
+            }
+            _ => Err(node.place.error("expected a metric, `{weights: {...}}` or `{pareto: [...]}`")),
+        }
     }
 }
 

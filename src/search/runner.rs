@@ -145,7 +145,8 @@ impl<'a, P: Problem> Search<'a, P> {
             S::PARETO || objectives == 1,
             format_args!("solver `{}` takes one objective; a front needs `nsga2` or `auto`", S::NAME),
         )?;
-        solver.validate(self.problem, &self.settings.operators)?;
+        let valid = solver.validate(self.problem, &self.settings.operators);
+        valid.map_err(|error| error.about(format_args!("solver `{}`", S::NAME)))?;
         Islands::new(&self.settings).map(drop)
     }
 

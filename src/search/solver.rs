@@ -50,6 +50,6 @@ pub trait Solver: Sized + Sync {
     /// Where [`Search::run`] would return an error, such as for a parameter out of range.
     fn solve<P: Problem>(&self, problem: &P, stop: Stop, seed: Seed) -> Outcome<Genome<P>> {
         let outcome = Search::new(problem, stop).seed(seed).run(self);
-        outcome.unwrap_or_else(|error| panic!("solver `{}` cannot run: {error}", Self::NAME))
+        outcome.unwrap_or_else(|error| panic!("cannot search: {error}"))
     }
 }

@@ -6,6 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 use serde_json::{Value, json};
 
 use super::fingerprint::Fingerprint;
+use super::fronts::Frame;
+use super::record::Record;
 use super::sources::Source;
 use super::{Method, StudyFile, command};
 use crate::document::Node;
@@ -15,6 +17,7 @@ use crate::run::{Registry, Run};
 use crate::scenario::{Choice, Info};
 use crate::schedule::{Goal, Objective};
 use crate::search::{Stall, Stop};
+use crate::stats::Observation;
 use crate::{Error, Result};
 
 /// What a study keeps of an instance. The instance itself is in memory only while runs on it go on.
@@ -87,6 +90,17 @@ impl<'r> Case<'r> {
     /// The direction of the values that runs on it are compared by.
     pub fn value_sense(&self) -> Sense {
         if matches!(self.objective, Objective::Pareto(_)) { Sense::Max } else { self.sense }
+    }
+
+    /// A run on it, as the statistics take it.
+    pub fn observe(&self, solver: &str, record: &Record, frame: &Frame) -> Observation {
+        Observation {
+            value: frame.achieved(record),
+            seconds: Some(record.seconds),
+            evaluations: record.evaluations.map(|count| count as f64),
+            bound: record.bound,
+            ..Observation::new(&self.source.name, solver, f64::NAN, self.value_sense())
+        }
     }
 
     /// A seed of 31 bits, which any language and spreadsheet keeps whole. It differs for each `number`.

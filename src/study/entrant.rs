@@ -10,7 +10,6 @@ use crate::{Place, Result};
 
 /// A solver under the label that results give it.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Entrant {
     /// Its name in results. Its runs' seeds depend on it.
     pub label: String,
@@ -20,7 +19,6 @@ pub struct Entrant {
 
 /// What stands behind a label.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Method {
     /// A registered solver, or one of the problem's own methods.
     Named(Choice),
@@ -29,33 +27,20 @@ pub enum Method {
 }
 
 impl Entrant {
-    /// Reads a list of solvers, or a map from labels to solvers.
-    pub(super) fn all(node: &Node) -> Result<Vec<Self>> {
-        match &node.value {
-            Value::Null => Ok(Vec::new()),
-            Value::Map(entries) => {
-                entries.iter().map(|(label, solver)| Self::new(&label.decode::<String>()?, solver)).collect()
-            }
-            _ => one_or_more("solvers", node)?.iter().map(Self::unlabelled).collect(),
-        }
-    }
-
-    fn new(label: &str, solver: &Node) -> Result<Self> {
-        Ok(Self { label: tidy_name(label).map_err(|error| error.at(&solver.place))?, method: Method::read(solver)? })
-    }
-
-    fn unlabelled(solver: &Node) -> Result<Self> {
-        let method = Method::read(solver)?;
-        Ok(Self { label: method.name().to_owned(), method })
-    }
-
-    /// Refuses two solvers of one label, whose runs would be pooled.
-    pub(super) fn ensure_distinct(entrants: &[Self]) -> Result<()> {
+    /// Reads a list of solvers, or a map from labels to solvers. Two of one label, whose runs would be pooled, are refused.
+    pub fn all(node: &Node) -> Result<Vec<Self>> {
+        let listed: Vec<(Option<&Node>, &Node)> = match &node.value {
+            Value::Null | Value::Map(_) => node.entries().iter().map(|(label, solver)| (Some(label), solver)).collect(),
+            _ => one_or_more("solvers", node)?.iter().map(|solver| (None, solver)).collect(),
+        };
         let mut seen = HashSet::new();
-        entrants.iter().find(|entrant| !seen.insert(&entrant.label)).map_or(Ok(()), |Self { label, method }| {
+        let read = |(label, solver): (Option<&Node>, &Node)| {
+            let method = Method::read(solver)?;
+            let label = tidy_name(&label.map_or_else(|| Ok(method.name().to_owned()), Node::decode)?, &solver.place)?;
             let cause = format!("two solvers are called `{label}`; write `solvers` as a map from labels to solvers");
-            Err(method.place().error(cause))
-        })
+            if seen.insert(label.clone()) { Ok(Self { label, method }) } else { Err(method.place().error(cause)) }
+        };
+        listed.into_iter().map(read).collect()
     }
 }
 

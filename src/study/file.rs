@@ -7,26 +7,12 @@ use crate::document::{Node, Value, read_text};
 use crate::model::units::Count;
 use crate::run::RunFile;
 use crate::search::DEFAULT_SEED;
-use crate::{Error, Place, Result};
+use crate::{Place, Result};
 
 const DEFAULT_RUNS: usize = 30;
 
-const KEYS: [&str; 14] = [
-    "title",
-    "instances",
-    "format",
-    "hardware",
-    "machines",
-    "problem",
-    "objective",
-    "constraints",
-    "solvers",
-    "control",
-    "runs",
-    "stop",
-    "seed",
-    "tune",
-];
+const OWN_KEYS: [&str; 6] = ["title", "instances", "solvers", "control", "runs", "tune"];
+const RUN_KEYS: [&str; 8] = ["format", "hardware", "machines", "problem", "objective", "constraints", "stop", "seed"];
 
 /// A study file's keys, not yet checked against any instance.
 #[derive(Clone, Debug)]
@@ -42,7 +28,7 @@ pub struct StudyFile {
     /// The format, problem, objective, constraints and stop rules, which override those of each instance.
     pub shared: RunFile,
     /// The solvers.
-    pub solvers: Vec<Entrant>,
+    pub(super) solvers: Vec<Entrant>,
     /// The label of the solver that each of the others is compared with.
     pub control: Option<String>,
     /// The runs of each solver on each instance.
@@ -84,7 +70,7 @@ impl StudyFile {
         if tree.entries().is_empty() || (tree.get("workload").is_some() && tree.get("instances").is_none()) {
             return Err(tree.place.error("expected a study file: a map with keys such as `instances` and `solvers`"));
         }
-        tree.check_keys(&KEYS)?;
+        tree.check_keys(&[&OWN_KEYS[..], &RUN_KEYS].concat())?;
         let get = |key| tree.get(key).filter(|node| node.value != Value::Null);
         let shared = RunFile::shared_keys(&tree)?;
         let several = |key| get(key).map_or(Ok(&[][..]), |node| one_or_more(key, node));
@@ -119,8 +105,6 @@ pub(super) fn one_or_more<'n>(key: &str, node: &'n Node) -> Result<&'n [Node]> {
 }
 
 /// A name as a table of results gives it back: without outer or no-break spaces.
-pub(super) fn tidy_name(name: &str) -> Result<String> {
-    Some(name.trim().replace('\u{a0}', " "))
-        .filter(|name| !name.is_empty())
-        .ok_or_else(|| Error::new("a name is empty"))
+pub(super) fn tidy_name(name: &str, place: &Place) -> Result<String> {
+    if name.trim().is_empty() { Err(place.error("a name is empty")) } else { Ok(name.trim().replace('\u{a0}', " ")) }
 }

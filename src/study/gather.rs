@@ -10,8 +10,7 @@ use super::fronts::Frame;
 use super::plan::Trial;
 use super::record::Record;
 use super::{Plan, tables};
-use crate::model::Sense;
-use crate::stats::{Analysis, Observation, Study, StudyRun};
+use crate::stats::{Analysis, Observation, Study};
 use crate::{Error, Result};
 
 /// A finished study.
@@ -26,25 +25,11 @@ pub struct Findings {
 
 /// A run with its record.
 pub(super) struct Finished<'a> {
-    pub instance: &'a str,
     pub trial: &'a Trial<'a>,
     pub record: &'a Record,
+    /// Its value, even if it is infeasible.
     pub value: Option<f64>,
-    pub sense: Sense,
-}
-
-impl Finished<'_> {
-    fn reported(&self) -> StudyRun {
-        self.record.with_outcome(Observation {
-            instance: self.instance.to_owned(),
-            solver: self.trial.entrant.label.clone(),
-            value: self.value.filter(|_| self.record.feasible),
-            sense: self.sense,
-            seconds: Some(self.record.seconds),
-            evaluations: self.record.evaluations.map(|count| count as f64),
-            bound: self.record.bound,
-        })
-    }
+    pub outcome: Observation,
 }
 
 impl Plan<'_> {
@@ -58,22 +43,22 @@ impl Plan<'_> {
         let (mut runs, mut frames) = (Vec::with_capacity(trials.len()), Vec::new());
         for (case, trials) in self.cases.iter().zip(trials.chunk_by(|one, other| one.case == other.case)) {
             let frame = Frame::around(trials.iter().map(|trial| &records[&trial.key]), case.front_metrics());
-            runs.extend(trials.iter().map(|trial| {
-                let record = &records[&trial.key];
-                Finished {
-                    instance: &case.source.name,
+            for trial in trials {
+                let (record, label) = (&records[&trial.key], &trial.entrant.label);
+                runs.push(Finished {
                     trial,
                     record,
                     value: frame.value(record),
-                    sense: case.value_sense(),
-                }
-            }));
+                    outcome: case.observe(label, record, &frame),
+                });
+            }
             frames.push(frame);
         }
 
         let described = self.describe(&runs, &frames)?;
         let analyse = || -> Result<_> {
-            let study = Study { runs: runs.par_iter().map(Finished::reported).collect(), ..described.clone() };
+            let runs = runs.par_iter().map(|run| run.record.with_outcome(run.outcome.clone())).collect();
+            let study = Study { runs, ..described.clone() };
             let analysis = study.analyse()?;
             Ok((study.report(&analysis)?, Findings { study, analysis }))
         };

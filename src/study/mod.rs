@@ -37,9 +37,9 @@ mod tables;
 mod tune;
 mod workers;
 
-pub use command::Command;
+use command::Command;
 pub use compare::Compared;
-pub use entrant::{Entrant, Method};
+use entrant::{Entrant, Method};
 pub use file::StudyFile;
 pub use folder::Saved;
 pub use gather::Findings;

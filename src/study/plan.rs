@@ -124,7 +124,6 @@ impl<'r> Plan<'r> {
 
 /// The mistakes that show without reading an instance.
 fn check(study: &StudyFile) -> Result<()> {
-    Entrant::ensure_distinct(&study.solvers)?;
     if !(1..=MAX_RUNS).contains(&study.runs) {
         return Err(study.place_of("runs").error(format!("`runs` must be from 1 to {MAX_RUNS}")));
     }

@@ -31,19 +31,17 @@ impl Registry {
         schema["properties"] = json!({
             "title": text,
             "instances": several(&instance),
-            "format": {"enum": Format::ALL},
-            "hardware": several(&platform),
-            "machines": several(&run["machines"]),
-            "problem": run["problem"],
-            "objective": run["objective"],
-            "constraints": run["constraints"],
             "solvers": {"type": ["array", "object", "string"], "items": entrant, "additionalProperties": entrant},
             "control": text,
             "runs": {"type": "integer", "minimum": 1},
-            "stop": run["stop"],
-            "seed": run["seed"],
             "tune": {"type": "object", "additionalProperties": {"type": ["object", "array"]}},
+            "format": {"enum": Format::ALL},
+            "hardware": several(&platform),
+            "machines": several(&run["machines"]),
         });
+        for key in ["problem", "objective", "constraints", "stop", "seed"] {
+            schema["properties"][key] = run[key].clone();
+        }
         schema
     }
 }

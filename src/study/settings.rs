@@ -57,33 +57,31 @@ impl Plan<'_> {
         let own = [("Program", program), ("Seed", self.study.seed.to_string()), ("Runs", self.study.runs.to_string())];
         let mut settings: Vec<(String, String)> = own.map(|(name, value)| (name.to_owned(), value)).into();
         let by_case: Vec<_> = self.cases.iter().zip(frames).map(|(case, frame)| facts(case, frame)).collect();
-        let is_shared: Vec<bool> =
-            (0..FACTS).map(|index| by_case.iter().all(|facts| facts[index] == by_case[0][index])).collect();
-        let stated = |facts: &[Fact], wanted: bool| -> Vec<(String, String)> {
-            let facts = facts.iter().zip(&is_shared).filter(|&(_, &is_shared)| is_shared == wanted);
-            facts.filter_map(|((name, value), _)| Some((name.to_string(), value.clone()?))).collect()
+        let stated = |facts: &[Fact], shared: &[Fact]| -> Vec<(String, String)> {
+            let own = facts.iter().filter(|fact| !shared.contains(fact));
+            own.filter_map(|(name, value)| Some((name.to_string(), value.clone()?))).collect()
         };
-        settings.extend(stated(&by_case[0], true));
+        let mut shared = by_case[0].clone();
+        shared.retain(|fact| by_case.iter().all(|facts| facts.contains(fact)));
+        settings.extend(stated(&shared, &[]));
         for (case, facts) in self.cases.iter().zip(&by_case) {
-            let own = stated(facts, false).into_iter().map(|(name, value)| format!("{name}: {value}"));
-            let own = own.collect::<Vec<_>>().join(". ");
-            settings.extend((!own.is_empty()).then(|| (case.source.name.clone(), own)));
+            let own: Vec<_> = stated(facts, &shared).iter().map(|(name, value)| format!("{name}: {value}")).collect();
+            settings.extend((!own.is_empty()).then(|| (case.source.name.clone(), own.join(". "))));
         }
         Ok(settings)
     }
 }
 
 type Fact = (&'static str, Option<String>);
-const FACTS: usize = 7;
 
-fn facts(case: &Case<'_>, frame: &Frame) -> [Fact; FACTS] {
+fn facts(case: &Case<'_>, frame: &Frame) -> Vec<Fact> {
     let filled = |text: String| Some(text).filter(|text| !text.is_empty());
     let parameters = filled(plain(&case.parameters)).filter(|_| case.parameters != json!({}));
     let corners = frame.corners().map(|(metric, [_, reference])| format!("{metric} {}", figure(reference)));
-    [
+    vec![
         (
             "Problem",
-            Some(parameters.into_iter().fold(case.info.name.to_owned(), |name, own| format!("{name} ({own})"))),
+            Some(format!("{}{}", case.info.name, parameters.map(|own| format!(" ({own})")).unwrap_or_default())),
         ),
         ("Objective", Some(case.objective.to_string())),
         ("Deadline", case.goal.deadline.map(|seconds| format!("{} s", figure(seconds)))),

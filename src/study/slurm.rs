@@ -38,26 +38,20 @@ pub struct Submitted {
 impl Slurm {
     /// Writes the jobs' scripts into the folder `out`, and submits them with `sbatch`.
     pub fn submit(&self, plan: &Plan<'_>, out: impl AsRef<Path>) -> Result<Submitted> {
-        let is_array = |option: &str| option.starts_with("-a") || option.starts_with("--ar");
-        let clash = self
-            .options
-            .iter()
-            .map(|option| option.to_string_lossy())
-            .find(|option| is_array(option) || option.starts_with("--wr"));
-        clash.map_or(Ok(()), |option| {
-            Err(Error::new(format!("`{option}` cannot be passed to sbatch: the study makes its own array and script")))
-        })?;
+        for option in self.options.iter().map(|option| option.to_string_lossy()) {
+            let clashes = ["-a", "--ar", "--wr"].iter().any(|start| option.starts_with(start));
+            ensure(
+                !clashes,
+                format_args!("`{option}` cannot be passed to sbatch: the study makes its own array and script"),
+            )?;
+        }
         plan.trials()?;
         let study = plan.study.path().ok_or_else(|| Error::new("only a study that is in a file can be submitted"))?;
-        let [program, study, out] =
-            [&*self.program, study, out.as_ref()].map(|path| absolute(path).map_err(Error::caused_by));
-        let (program, study, out) = (program?, study?, out?);
+        let out = absolute(out).map_err(Error::caused_by)?;
         let folder = Folder::claim(&out, plan.inputs())?;
-        let [program, study, quoted_out] = [&program, &study, &out].map(|path| quote(path));
-        let command = format!(
-            "#!/bin/sh\nexec {} compare {} --out {} --threads \"${{SLURM_CPUS_PER_TASK:-1}}\"",
-            program?, study?, quoted_out?
-        );
+        let (program, study, out) = (quote(&self.program)?, quote(study)?, quote(&out)?);
+        let command =
+            format!("#!/bin/sh\nexec {program} compare {study} --out {out} --threads \"${{SLURM_CPUS_PER_TASK:-1}}\"");
         let script = |name: &str, text: String| {
             let destination = folder.destination(&format!("{SLURM}/{name}.sh"))?;
             let path = destination.path().to_owned();
@@ -95,8 +89,9 @@ impl Slurm {
     }
 }
 
-/// A path as one word of a shell script.
+/// A path from the root, as one word of a shell script.
 fn quote(path: &Path) -> Result<String> {
+    let path = absolute(path).map_err(Error::caused_by)?;
     let text = path.to_str().filter(|text| !text.contains(['\n', '\r']));
     let refusal = || Error::new(format!("a job's script cannot hold the path {path:?}"));
     text.map(|text| format!("'{}'", text.replace('\'', r"'\''"))).ok_or_else(refusal)

@@ -81,7 +81,7 @@ impl Source {
 
 impl<T> Named<T> {
     fn new<S: AsRef<str>>(parts: impl IntoIterator<Item = S>, item: T, place: &Place) -> Result<Self> {
-        let parts = parts.into_iter().map(|part| tidy_name(part.as_ref()).map_err(|error| error.at(place)));
+        let parts = parts.into_iter().map(|part| tidy_name(part.as_ref(), place));
         Ok(Self { parts: parts.collect::<Result<_>>()?, shown: 1, item, place: place.clone() })
     }
 

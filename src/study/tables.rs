@@ -26,7 +26,7 @@ fn table<'h>(
 
 /// The cells under [`RUN`].
 fn names<'a>(run: &'a Finished<'_>) -> impl serde::Serialize + 'a {
-    (guard(run.instance), guard(&run.trial.entrant.label), run.trial.number)
+    (guard(&run.outcome.instance), guard(&run.outcome.solver), run.trial.number)
 }
 
 /// A row for each run.
@@ -36,9 +36,9 @@ pub(super) fn results(runs: &[Finished<'_>]) -> Result<Vec<u8>> {
     let heading = |name: &&String| if is_taken(name) { format!("{name} metric") } else { name.to_string() };
     let own: Vec<String> = metrics.iter().map(heading).collect();
     table(RUN.into_iter().chain(OUTCOME).chain(own.iter().map(String::as_str)).chain([BOUND]), |rows| {
-        runs.iter().try_for_each(|run @ Finished { trial, record, value, sense, .. }| {
+        runs.iter().try_for_each(|run @ Finished { trial, record, value, outcome }| {
             let figures: Vec<_> = metrics.iter().map(|&name| record.metrics.get(name).copied().flatten()).collect();
-            let outcome = (trial.seed, value, sense, record.feasible, record.evaluations, record.seconds);
+            let outcome = (trial.seed, value, outcome.sense, record.feasible, record.evaluations, record.seconds);
             rows.serialize((names(run), outcome, figures, record.bound))
         })
     })

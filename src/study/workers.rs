@@ -1,9 +1,10 @@
 //! Makes runs in parallel, each on one thread.
 
+use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::panic::resume_unwind;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, ScopedJoinHandle};
 
 use super::case::Case;
@@ -84,9 +85,10 @@ impl<'r> Plan<'r> {
         options: &Options<'_>,
         keep: impl Fn(&Record) -> Result<()> + Sync,
     ) -> Result<Vec<Record>> {
-        let next = AtomicUsize::new(0);
+        let (next, made) = (AtomicUsize::new(0), Mutex::new(BTreeMap::new()));
         let work = || {
-            let (mut made, mut _held) = (Vec::new(), None);
+            // Held until the next instance is loaded, so that it is not read again for each run.
+            let mut _held = None;
             while !options.is_cancelled() {
                 let position = next.fetch_add(1, Ordering::Relaxed);
                 let Some(trial) = trials.get(position) else { break };
@@ -97,24 +99,22 @@ impl<'r> Plan<'r> {
                 if !options.is_cancelled() {
                     keep(&record)?;
                     options.tell(Event::Ran { failed: record.failure.is_some() });
-                    made.push((position, record));
+                    made.lock().unwrap_or_else(PoisonError::into_inner).insert(position, record);
                 }
             }
-            Ok(made)
+            Ok(())
         };
         let stopping = |_: &Error| next.store(trials.len(), Ordering::Relaxed);
         let workers = self.threads(options).min(trials.len()).max(1);
         // Not rayon's threads: a solver's own parallel loop would find all of those taken, or start a second run.
-        let made: Result<Vec<_>> = thread::scope(|scope| {
+        thread::scope(|scope| {
             let spawn =
                 |_| thread::Builder::new().stack_size(STACK).spawn_scoped(scope, || work().inspect_err(stopping));
             let threads: Vec<_> = (0..workers).map(spawn).collect();
             let join = |thread: ScopedJoinHandle<'_, _>| thread.join().unwrap_or_else(|panic| resume_unwind(panic));
-            threads.into_iter().map(|thread| thread.map_err(Error::caused_by).and_then(join)).collect()
-        });
-        let mut made: Vec<(usize, Record)> = made?.into_iter().flatten().collect();
-        made.sort_by_cached_key(|&(position, _)| position);
-        Ok(made.into_iter().map(|(_, record)| record).collect())
+            threads.into_iter().try_for_each(|thread| thread.map_err(Error::caused_by).and_then(join))
+        })?;
+        Ok(made.into_inner().unwrap_or_else(PoisonError::into_inner).into_values().collect())
     }
 
     /// An error is this machine's fault; a solver's fault is a record of a failed run.

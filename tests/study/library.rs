@@ -81,6 +81,18 @@ fn a_cancelled_study_keeps_its_whole_runs() {
 }
 
 #[test]
+fn runs_are_made_again_only_when_a_stated_fingerprint_changes() {
+    let scratch = study("solvers: [random]");
+    let ran = ["one", "one", "two"].map(|code| {
+        let mut registry = App::new().registry();
+        registry.fingerprint = Some(code.to_owned());
+        let plan = Plan::new(&registry, StudyFile::read(scratch.path("study.yaml")).unwrap()).unwrap();
+        plan.compare(scratch.path("out"), &Options::default()).unwrap().ran
+    });
+    assert_eq!(ran, [6, 0, 6]);
+}
+
+#[test]
 fn an_instance_that_changes_during_a_study_is_noticed() {
     let scratch = study("solvers: [random]");
     let error =

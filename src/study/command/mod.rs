@@ -26,7 +26,6 @@ use crate::{Error, Place, Result};
 
 /// A program that reads an instance as JSON on its standard input, and writes a schedule on its standard output.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Command {
     /// The program and its arguments. No shell reads them.
     pub words: Vec<String>,

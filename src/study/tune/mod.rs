@@ -6,7 +6,6 @@ mod tuned;
 
 pub use tuned::{Gain, Tuned};
 
-use self::race::Track;
 use super::fingerprint::Fingerprint;
 use super::fronts::Frame;
 use super::plan::Trial;
@@ -34,6 +33,11 @@ struct Heat {
 struct Tuner<'a, 'r> {
     plan: &'a Plan<'r>,
     options: &'a Options<'a>,
+    /// The instances to race on, in turn, each time with a new seed.
+    raced: Vec<usize>,
+    /// The heats and runs of all races so far.
+    heats: usize,
+    runs: usize,
 }
 
 impl Plan<'_> {
@@ -43,13 +47,14 @@ impl Plan<'_> {
     /// # Errors
     /// If the solver has nothing to tune, a stated candidate is invalid, or the runs are too few for one race.
     pub fn tune(&self, solver: &str, most_runs: usize, options: &Options<'_>) -> Result<Option<Tuned>> {
-        let tuned = Tuner { plan: self, options }.tune(solver, most_runs);
+        let (raced, held_out) = split(self);
+        let tuned = Tuner { plan: self, options, raced, heats: 0, runs: 0 }.tune(solver, &held_out, most_runs);
         if options.is_cancelled() { Ok(None) } else { tuned.map(Some) }
     }
 }
 
 impl Tuner<'_, '_> {
-    fn tune(&self, name: &str, most_runs: usize) -> Result<Tuned> {
+    fn tune(&mut self, name: &str, held_out: &[usize], most_runs: usize) -> Result<Tuned> {
         let study = &self.plan.study;
         let start = candidates::start(study, name)?;
         let stated = candidates::stated(self.plan, name, &start)?;
@@ -58,19 +63,17 @@ impl Tuner<'_, '_> {
             .flatten()
             .try_for_each(Err)?;
 
-        let (raced, held_out) = self.split();
-        let tested = if held_out.is_empty() { &raced } else { &held_out };
+        let tested = if held_out.is_empty() { self.raced.clone() } else { held_out.to_vec() };
         let test_runs = study.runs.max(LEAST_TEST_RUNS);
         let runs = most_runs.saturating_add(2 * tested.len() * test_runs);
         self.options.tell(Event::Starting { runs, threads: self.plan.threads(self.options) });
 
-        let mut track = Track::new(self, &raced);
         let (mut tried, mut standing) = (vec![start.clone()], vec![start.clone()]);
         let races = if stated.is_some() { 1 } else { RACES };
         for race in 0..races {
             let mut field = stated.clone().map_or_else(|| self.default_field(name, &standing, race == 0), Ok)?;
             field.retain(|choice| !tried.iter().any(|old| candidates::is_same(old, choice)));
-            let left = most_runs - track.runs;
+            let left = most_runs - self.runs;
             let needed = race::LEAST_HEATS * (field.len() + 1);
             if race == 0 && (field.is_empty() || needed > left) {
                 return Err(Error::new(match field.len() {
@@ -82,35 +85,20 @@ impl Tuner<'_, '_> {
             }
             tried.extend(field.iter().cloned());
             field.insert(0, standing[0].clone());
-            standing = track.race(field, (left / (races - race).min(2)).max(needed))?;
+            standing = self.race(field, (left / (races - race).min(2)).max(needed))?;
         }
         let winner = standing.swap_remove(0);
-        let observations = self.test([&winner, &start], tested, test_runs)?;
+        let observations = self.test([&winner, &start], &tested, test_runs)?;
         let names = |cases: &[usize]| cases.iter().map(|&case| self.plan.cases[case].source.name.clone()).collect();
         Ok(Tuned {
             gain: Gain::of(&observations)?,
             candidates: tried.len(),
-            runs: track.runs,
-            raced: names(&raced),
-            held_out: names(&held_out),
+            runs: self.runs,
+            raced: names(&self.raced),
+            held_out: names(held_out),
             solver: winner,
             start,
         })
-    }
-
-    /// The instances to race on, and those to hold out. They are drawn, since names often repeat in a cycle.
-    fn split(&self) -> (Vec<usize>, Vec<usize>) {
-        let Plan { cases, study, .. } = self.plan;
-        // One workload on another platform is not unseen, so it goes to one side with all of its platforms.
-        let mut workloads: Vec<String> = cases.iter().map(|case| case.source.workload()).collect();
-        workloads.sort_by_cached_key(|name| Fingerprint::of(&(study.seed, name)).0);
-        workloads.dedup();
-        let held_out = &workloads[..(workloads.len() + 1) / 3];
-        let place = |&case: &usize| Fingerprint::of(&(study.seed, &cases[case].source.name)).0;
-        let (mut raced, held_out): (Vec<_>, _) =
-            (0..cases.len()).partition(|&case| !held_out.contains(&cases[case].source.workload()));
-        raced.sort_by_cached_key(place);
-        (raced, held_out)
     }
 
     /// The valid settings near the leader of the last race, and the leader with what its runners-up changed.
@@ -158,11 +146,25 @@ impl Tuner<'_, '_> {
             let heat = |number| Heat { case: position, seed: case.seed(self.plan.study.seed, "test", number) };
             let records = self.hold(&(0..runs).map(heat).collect::<Vec<_>>(), &pair)?;
             let frame = Frame::around(records.iter(), case.front_metrics());
-            observations.extend(records.iter().zip(tuned::LABELS.iter().cycle()).map(|(record, &label)| Observation {
-                value: frame.achieved(record),
-                ..Observation::new(&case.source.name, label, f64::NAN, case.value_sense())
-            }));
+            let labelled = records.iter().zip(tuned::LABELS.iter().cycle());
+            observations.extend(
+                labelled.map(|(record, label)| Observation { seconds: None, ..case.observe(label, record, &frame) }),
+            );
         }
         Ok(observations)
     }
+}
+
+/// The instances to race on, and those to hold out. They are drawn, since names often repeat in a cycle.
+fn split(Plan { cases, study, .. }: &Plan<'_>) -> (Vec<usize>, Vec<usize>) {
+    // One workload on another platform is not unseen, so it goes to one side with all of its platforms.
+    let mut workloads: Vec<String> = cases.iter().map(|case| case.source.workload()).collect();
+    workloads.sort_by_cached_key(|name| Fingerprint::of(&(study.seed, name)).0);
+    workloads.dedup();
+    let held_out = &workloads[..(workloads.len() + 1) / 3];
+    let place = |&case: &usize| Fingerprint::of(&(study.seed, &cases[case].source.name)).0;
+    let (mut raced, held_out): (Vec<_>, _) =
+        (0..cases.len()).partition(|&case| !held_out.contains(&cases[case].source.workload()));
+    raced.sort_by_cached_key(place);
+    (raced, held_out)
 }

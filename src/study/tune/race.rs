@@ -13,24 +13,11 @@ const STEP: usize = 16;
 /// Settings that so many heats on each instance do not tell apart are as good as each other.
 const MOST_LAPS: usize = 40;
 
-/// The instances to race on, in turn, each time with a new seed.
-pub struct Track<'a, 'r> {
-    tuner: &'a Tuner<'a, 'r>,
-    cases: &'a [usize],
-    heats: usize,
-    /// Those made so far.
-    pub runs: usize,
-}
-
-impl<'a, 'r> Track<'a, 'r> {
-    pub fn new(tuner: &'a Tuner<'a, 'r>, cases: &'a [usize]) -> Self {
-        Self { tuner, cases, heats: 0, runs: 0 }
-    }
-
+impl Tuner<'_, '_> {
     /// The settings that last, best first. Of equals, the one listed first leads.
     pub fn race(&mut self, mut field: Vec<Choice>, mut runs_left: usize) -> Result<Vec<Choice>> {
         let mut costs: Vec<Vec<f64>> = Vec::new();
-        while field.len() > 1 && runs_left >= field.len() && costs.len() < MOST_LAPS * self.cases.len() {
+        while field.len() > 1 && runs_left >= field.len() && costs.len() < MOST_LAPS * self.raced.len() {
             let wanted = if costs.is_empty() { LEAST_HEATS } else { STEP.div_ceil(field.len()) };
             let heats = wanted.min(runs_left / field.len());
             costs.extend(self.costs(&field, heats)?);
@@ -46,13 +33,13 @@ impl<'a, 'r> Track<'a, 'r> {
 
     /// A row of costs for each of the next heats.
     fn costs(&mut self, field: &[Choice], count: usize) -> Result<Vec<Vec<f64>>> {
-        let plan = self.tuner.plan;
+        let plan = self.plan;
         let heat = |number: usize| {
-            let case = self.cases[number % self.cases.len()];
+            let case = self.raced[number % self.raced.len()];
             Heat { case, seed: plan.cases[case].seed(plan.study.seed, "race", number) }
         };
         let heats: Vec<Heat> = (self.heats..self.heats + count).map(heat).collect();
-        let records = self.tuner.hold(&heats, &field.iter().collect::<Vec<_>>())?;
+        let records = self.hold(&heats, &field.iter().collect::<Vec<_>>())?;
         (self.heats, self.runs) = (self.heats + count, self.runs + records.len());
         let rows = heats.iter().zip(records.chunks(field.len())).map(|(heat, records)| {
             let case = &plan.cases[heat.case];

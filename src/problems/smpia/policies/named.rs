@@ -10,7 +10,7 @@ use crate::error::ensure;
 use crate::model::units::Count;
 use crate::problems::smpia::{Binding, Smpia};
 use crate::scenario::{Catalogue, Choice};
-use crate::search::Settings;
+use crate::search::{Settings, Stop};
 
 const BUDGET: &str = "window_evaluations";
 
@@ -63,10 +63,10 @@ impl PolicyFactory<'_> {
         let built_in = Smpia::INFO.heuristic_names();
         let registered = operators.all::<PolicyInfo>().map(|(_, policy)| policy.name);
         let solver = self.catalogue.configure(&choice, built_in.chain(registered))?;
-        solver.validate(&Binding::smallest(), &operators)?;
         let mut parameters = solver.parameters().clone();
         parameters.extend(budget.map(|budget| (BUDGET.to_owned(), json!(budget))));
         let settings = Settings { cancel, operators, ..Settings::default() };
+        solver.accept(&Binding::smallest(), Settings { stop: Stop::evaluations(u64::MAX), ..settings.clone() })?;
         let policy = Searching { solver, settings, window_evaluations: budget.map(|budget| budget.0), evaluations: 0 };
         Ok(ConfiguredPolicy { policy: Box::new(policy), parameters })
     }
