@@ -3,21 +3,21 @@
 use super::Job;
 use crate::model::Instance;
 
-/// The jobs of each connected group.
-pub fn connected(instance: &Instance) -> Vec<Vec<usize>> {
-    let (graph, mut seen) = (instance.graph(), vec![false; instance.tasks().len()]);
+/// Every job as (the first of its connected group, itself), group by group.
+pub fn connected(instance: &Instance) -> Vec<(usize, usize)> {
+    let (graph, mut seen, mut members) = (instance.graph(), vec![false; instance.tasks().len()], Vec::new());
     let mut is_new = |job: usize| !std::mem::replace(&mut seen[job], true);
-    let group = |root| {
-        let (mut members, mut next) = (is_new(root).then(|| vec![root])?, 0);
-        while let Some(&job) = members.get(next) {
+    for root in 0..instance.tasks().len() {
+        let mut next = members.len();
+        members.extend(is_new(root).then_some((root, root)));
+        while let Some(&(_, job)) = members.get(next) {
             let parents = graph.inputs(job).iter().map(|edge| edge.from as usize);
             let children = graph.outputs(job).iter().map(|edge| edge.to as usize);
-            members.extend(parents.chain(children).filter(|&other| is_new(other)));
+            members.extend(parents.chain(children).filter(|&other| is_new(other)).map(|other| (root, other)));
             next += 1;
         }
-        Some(members)
-    };
-    (0..instance.tasks().len()).filter_map(group).collect()
+    }
+    members
 }
 
 /// Whether each group of jobs has more work than their mean.

@@ -69,12 +69,11 @@ pub struct Traffic {
 impl Traffic {
     /// A workload that plays by its release times. Each connected group of tasks begins at its first release.
     pub fn of_tasks(instance: Arc<Instance>) -> Self {
-        let (mut jobs, groups) = (jobs_of(&instance), groups::connected(&instance));
-        for (group, is_big) in
-            groups.iter().zip(groups::above_mean(&jobs, groups.iter().map(|jobs| jobs.iter().copied())))
-        {
-            let origin = group.iter().map(|&job| instance.tasks()[job].release).fold(f64::INFINITY, f64::min);
-            group.iter().for_each(|&job| jobs[job] = Job { origin, is_big, ..jobs[job] });
+        let (mut jobs, members) = (jobs_of(&instance), groups::connected(&instance));
+        let groups = members.chunk_by(|a, b| a.0 == b.0).map(|group| group.iter().map(|&(_, job)| job));
+        for (group, is_big) in groups.clone().zip(groups::above_mean(&jobs, groups)) {
+            let origin = group.clone().map(|job| instance.tasks()[job].release).fold(f64::INFINITY, f64::min);
+            group.for_each(|job| jobs[job] = Job { origin, is_big, ..jobs[job] });
         }
         let big = jobs.iter().filter(|job| job.is_big).count();
         Self {
