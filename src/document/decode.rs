@@ -3,9 +3,9 @@
 use std::fmt::Display;
 
 use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
-use serde::de::{self, Deserialize, DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
+use serde::de::{self, Deserialize, DeserializeOwned, Deserializer, IntoDeserializer, Unexpected, Visitor};
 
-use super::convert::{self, Look};
+use super::convert::{self, look};
 use super::{Node, Value};
 use crate::model::Extras;
 use crate::model::units::Decimal;
@@ -37,7 +37,7 @@ impl Extras {
     pub fn decode<T: DeserializeOwned>(&self) -> Result<T> {
         let mut map = Node::default();
         for (key, value, place) in self.entries() {
-            map.set(key, Node { place: place.clone(), ..Node::deserialize(value).map_err(Error::new)? });
+            map.set(key, Node { place: place.clone(), ..Node::from_json(value.clone()) });
         }
         map.decode()
     }
@@ -57,11 +57,11 @@ impl de::Error for Error {
         Self::new(message)
     }
 
-    fn invalid_type(found: de::Unexpected, expected: &dyn de::Expected) -> Self {
+    fn invalid_type(found: Unexpected, expected: &dyn de::Expected) -> Self {
         let found = match found {
-            de::Unexpected::Unit => "no value".to_owned(),
-            de::Unexpected::Seq => "a list".to_owned(),
-            de::Unexpected::Map => "a map".to_owned(),
+            Unexpected::Unit => "no value".to_owned(),
+            Unexpected::Seq => "a list".to_owned(),
+            Unexpected::Map => "a map".to_owned(),
             other => excerpt(&other.to_string()),
         };
         Self::new(format!("expected {expected}, found {found}"))
@@ -145,12 +145,12 @@ impl<'de> Deserializer<'de> for Decoder<'de, '_> {
         self.placed(match &self.node.value {
             Value::Null => visitor.visit_unit(),
             Value::Text(text) => visitor.visit_borrowed_str(text),
-            Value::Plain(text) => match Look::of(text) {
-                Look::Flag(flag) => visitor.visit_bool(flag),
-                Look::Unsigned(number) => visitor.visit_u64(number),
-                Look::Signed(number) => visitor.visit_i64(number),
-                Look::Float(number) => visitor.visit_f64(number),
-                Look::Text => visitor.visit_borrowed_str(text),
+            Value::Plain(text) => match look(text) {
+                Unexpected::Bool(flag) => visitor.visit_bool(flag),
+                Unexpected::Unsigned(number) => visitor.visit_u64(number),
+                Unexpected::Signed(number) => visitor.visit_i64(number),
+                Unexpected::Float(number) => visitor.visit_f64(number),
+                _ => visitor.visit_borrowed_str(text),
             },
             Value::List(_) => self.deserialize_seq(visitor),
             Value::Map(_) => self.deserialize_map(visitor),

@@ -29,7 +29,8 @@ use crate::{Error, Place, Result};
 /// assert_eq!(error.to_string(), "study.yaml:2:7: `many` is not a number");
 /// # Ok::<(), metasched::Error>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, schemars::JsonSchema)]
+#[schemars(with = "serde_json::Value", description = "", inline)]
 pub struct Node {
     /// The value.
     pub value: Value,

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use super::parse::is_null;
@@ -41,22 +42,16 @@ struct Flow<'a>(&'a Value);
 
 impl Display for Flow<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let commas = std::iter::once("").chain(std::iter::repeat(", "));
         match (self.0, self.0.as_f64().filter(|_| self.0.is_f64())) {
             (_, Some(number)) if number == 0.0 || (1e-9..1e16).contains(&number.abs()) => write!(out, "{number}"),
             (_, Some(number)) => write!(out, "{number:e}"),
             (Value::String(text), _) => Text(text).fmt(out),
-            (Value::Array(items), _) => {
-                out.write_char('[')?;
-                commas.zip(items).try_for_each(|(comma, item)| write!(out, "{comma}{}", Flow(item)))?;
-                out.write_char(']')
-            }
+            (Value::Array(items), _) => write!(out, "[{}]", items.iter().map(Flow).format(", ")),
             (Value::Object(entries), _) => {
-                out.write_char('{')?;
-                for (comma, (key, value)) in commas.zip(entries) {
-                    write!(out, "{comma}{}: {}", Text(key), Flow(value))?;
-                }
-                out.write_char('}')
+                let pairs = entries
+                    .iter()
+                    .format_with(", ", |(key, value), put| put(&format_args!("{}: {}", Text(key), Flow(value))));
+                write!(out, "{{{pairs}}}")
             }
             (scalar, _) => scalar.fmt(out),
         }

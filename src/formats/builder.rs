@@ -37,14 +37,6 @@ pub(super) fn member_names(
     Ok((0..members).map(move |index| if count.is_some() { format!("{name}-{index}") } else { name.to_owned() }))
 }
 
-/// A task as a file gives it.
-pub(super) struct Draft {
-    pub task: Task,
-    pub count: Option<Count>,
-    pub release: Option<Moment>,
-    pub deadline: Option<Moment>,
-}
-
 /// An edge between tasks or groups that may not have been read yet.
 pub(super) struct Link<'a> {
     pub from: Cow<'a, str>,
@@ -80,15 +72,15 @@ pub(super) struct Builder<'a> {
     /// How often each thing worth a note has happened.
     counts: BTreeMap<&'static str, usize>,
     /// Time zero for timestamps; by default the earliest release.
-    pub epoch: Option<Timestamp>,
+    epoch: Option<Timestamp>,
     /// Whether the hardware states its own speeds.
-    pub speeds_may_differ: bool,
+    speeds_may_differ: bool,
     pub notes: Vec<String>,
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(origin: &Place) -> Self {
-        Self { origin: origin.clone(), ..Self::default() }
+    pub fn new(origin: &Place, epoch: Option<Timestamp>, speeds_may_differ: bool) -> Self {
+        Self { origin: origin.clone(), epoch, speeds_may_differ, ..Self::default() }
     }
 
     /// Counts a `case` for the notes.
@@ -120,7 +112,14 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    pub fn add(&mut self, Draft { mut task, count, release, deadline }: Draft) -> Result<()> {
+    /// Adds a task, or with a `count` a group of them.
+    pub fn add(
+        &mut self,
+        mut task: Task,
+        count: Option<Count>,
+        release: Option<Moment>,
+        deadline: Option<Moment>,
+    ) -> Result<()> {
         let first = self.tasks.len();
         let tasks = first..first.saturating_add(count.map_or(1, |count| count.0 as usize));
         for (moment, field, is_release) in [(release, &mut task.release, true), (deadline, &mut task.deadline, false)] {

@@ -36,7 +36,7 @@ pub(super) fn read<'a>(text: &'a str, builder: Builder<'a>) -> Result<Workload> 
             Ok(Event::Eof) if dax.depth == 0 => return Ok(dax.uses.size_edges(dax.builder.finish()?)),
             Ok(Event::Eof) => Err(Error::new("the file ends before `</adag>`")),
             Ok(Event::Start(element)) => dax.open(&element, &place),
-            Ok(Event::Text(text)) => dax.profile_value(&text.xml10_content()),
+            Ok(Event::Text(text)) => dax.profile.take().map_or(Ok(()), |key| dax.set(&key, &text.xml10_content())),
             Ok(Event::End(_)) => dax.close(),
             Ok(_) => Ok(()),
             Err(cause) => Err(invalid(cause)),
@@ -105,13 +105,6 @@ impl Dax<'_> {
         match self.job.take() {
             Some(job) if job.length.is_none() => Err(job.error("has no `runtime`, as an attribute or a profile")),
             Some(job) => self.builder.push(job),
-            None => Ok(()),
-        }
-    }
-
-    fn profile_value(&mut self, text: &str) -> Result<()> {
-        match self.profile.take() {
-            Some(key) => self.set(&key, text),
             None => Ok(()),
         }
     }

@@ -1,13 +1,13 @@
 //! Edge sizes from the files that tasks write and read.
 
-use std::collections::HashMap;
+use indexmap::IndexSet;
 
 use crate::model::Workload;
 
 /// Task by task, in the workload's order, the files written and read.
 #[derive(Default)]
 pub(super) struct FileUses {
-    ids: HashMap<Box<str>, u32>,
+    names: IndexSet<Box<str>>,
     tasks: Vec<Uses>,
 }
 
@@ -25,8 +25,7 @@ impl FileUses {
 
     /// Records a file of the current task: as read, or with its bytes as written.
     pub fn add(&mut self, name: &str, written: Option<f64>) {
-        let fresh = self.ids.len() as u32;
-        let file = self.ids.get(name).copied().unwrap_or_else(|| *self.ids.entry(name.into()).or_insert(fresh));
+        let file = self.names.get_index_of(name).unwrap_or_else(|| self.names.insert_full(name.into()).0) as u32;
         match (self.tasks.last_mut(), written) {
             (Some(uses), Some(bytes)) => uses.written.push((file, bytes)),
             (Some(uses), None) => uses.read.push(file),

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
 
+use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -195,9 +196,7 @@ impl Platform {
 
     fn next_host(&mut self, group: &str) -> Result<usize> {
         let Some((hosts, dealt)) = self.host_groups.get_mut(group) else {
-            let mut known: Vec<_> = self.host_groups.keys().collect();
-            known.sort();
-            return Err(Error::unknown("host", group, known));
+            return Err(Error::unknown("host", group, self.host_groups.keys().sorted()));
         };
         *dealt += 1;
         Ok(hosts.start + (*dealt - 1) % hosts.len())

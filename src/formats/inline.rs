@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::builder::{Builder, Draft, Link};
+use super::builder::{Builder, Link};
 use super::names::{Name, Names};
 use crate::Result;
 use crate::document::Node;
@@ -85,7 +85,7 @@ pub(super) fn read<'a>(workload: &'a Node, task_keys: &[&str], builder: &mut Bui
         if spec.runtime.is_some() {
             builder.has_runtimes();
         }
-        builder.add(Draft { task, count: spec.count, release: spec.release, deadline: spec.deadline })?;
+        builder.add(task, spec.count, spec.release, spec.deadline)?;
     }
     for node in workload.list("edges")? {
         let EdgeSpec { from, to, size, delay } = node.decode()?;

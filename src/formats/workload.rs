@@ -80,13 +80,11 @@ impl Workload {
 
 impl WorkloadSpec {
     fn builder<'a>(&self, origin: &Place, options: &ReadOptions) -> Builder<'a> {
-        let mut builder = Builder::new(origin);
-        builder.speeds_may_differ = options.vms.is_some_and(|vms| vms > 0);
-        builder.epoch = self.epoch.and_then(|epoch| match epoch {
+        let epoch = self.epoch.and_then(|epoch| match epoch {
             Moment::At(stamp) => Some(stamp),
             Moment::After(seconds) => Timestamp::unix(seconds),
         });
-        builder
+        Builder::new(origin, epoch, options.vms.is_some_and(|vms| vms > 0))
     }
 
     fn read_inline(&self, node: &Node, options: &ReadOptions) -> Result<Workload> {

@@ -3,6 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+use itertools::Itertools;
+
 use super::{Hardware, Task, Times, Vm, VmId};
 use crate::{Error, Result};
 
@@ -10,6 +13,7 @@ use crate::{Error, Result};
 type Needs<'a> = (Option<&'a [String]>, Option<Vec<&'a str>>, u32, usize);
 
 /// Turns the names in `vms` and `times` into indices, once for each distinct need.
+#[derive(Default)]
 pub(super) struct Binder<'a> {
     vms: &'a [Vm],
     members: HashMap<&'a str, Vec<VmId>>,
@@ -17,8 +21,7 @@ pub(super) struct Binder<'a> {
     ram_steps: Vec<f64>,
     known: HashMap<Needs<'a>, u32>,
     last: Option<(Needs<'a>, u32)>,
-    set_ids: HashMap<Arc<[VmId]>, u32>,
-    pub sets: Vec<Arc<[VmId]>>,
+    pub sets: IndexSet<Arc<[VmId]>>,
 }
 
 impl<'a> Binder<'a> {
@@ -34,23 +37,18 @@ impl<'a> Binder<'a> {
                 members.entry(group).or_default().push(index as VmId);
             }
         }
-        let mut ram_steps: Vec<f64> = hardware.vms.iter().map(|vm| vm.ram).collect();
-        ram_steps.sort_by(f64::total_cmp);
-        ram_steps.dedup();
-        let (known, set_ids) = (HashMap::new(), HashMap::new());
-        Ok(Self { vms: &hardware.vms, members, ram_steps, known, last: None, set_ids, sets: Vec::new() })
+        let ram_steps = hardware.vms.iter().map(|vm| vm.ram).sorted_by(f64::total_cmp).dedup().collect();
+        Ok(Self { vms: &hardware.vms, members, ram_steps, ..Self::default() })
     }
 
     fn named<'n>(&self, task: &Task, names: impl Iterator<Item = &'n str>) -> Result<Vec<VmId>> {
-        let mut vms = Vec::new();
+        let mut vms = Vec::<VmId>::new();
         for name in names {
             let unknown = || Error::unknown("VM", name, self.vms.iter().map(|vm| &vm.name));
             let members = self.members.get(name);
             vms.extend(members.ok_or_else(|| unknown().about(format_args!("task `{}`", task.name)).at(&task.place))?);
         }
-        vms.sort_unstable();
-        vms.dedup();
-        Ok(vms)
+        Ok(vms.into_iter().sorted_unstable().dedup().collect())
     }
 
     pub fn vm_set(&mut self, task: &'a Task) -> Result<u32> {
@@ -94,10 +92,7 @@ impl<'a> Binder<'a> {
         if set.is_empty() {
             return Err(task.error(format_args!("fits no VM: none that it may use has {} MB of RAM", task.ram)));
         }
-        Ok(*self.set_ids.entry(set.into()).or_insert_with_key(|set| {
-            self.sets.push(set.clone());
-            self.sets.len() as u32 - 1
-        }))
+        Ok(self.sets.insert_full(set.into()).0 as u32)
     }
 
     pub fn times(&self, task: &Task, set: u32) -> Result<Option<Arc<[f64]>>> {

@@ -50,7 +50,7 @@ impl Instance {
                 times.push(binder.times(task, set)?);
             }
         }
-        let vm_sets = binder.sets;
+        let vm_sets = binder.sets.into_iter().collect();
         Ok(Self { workload, hardware, graph, vm_set_of, vm_sets, times })
     }
 

@@ -83,7 +83,7 @@ impl Registry {
         request.machines = file.machines.or(request.machines);
         let generated = self.generate(problem.unwrap_or(&Choice::named("batch")), &request);
         let generated = generated.map_err(|error| error.at(&workload.place))?;
-        let mut generated: Node = serde_json::from_value(generated).map_err(Error::caused_by)?;
+        let mut generated = Node::from_json(generated);
         file.workload = generated.take("workload");
         if file.hardware.is_none() {
             (file.hardware, file.machines) = (generated.take("hardware"), None);

@@ -5,6 +5,7 @@ mod lexer;
 use std::borrow::Cow;
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use lexer::Token;
 pub(super) use lexer::skip_blanks;
 
@@ -117,9 +118,7 @@ impl<'a> Parser<'a> {
                 self.statement(scope, &mut mentioned)?;
             }
         }
-        mentioned.sort_unstable();
-        mentioned.dedup();
-        Ok(mentioned)
+        Ok(mentioned.into_iter().sorted_unstable().dedup().collect())
     }
 
     /// Nodes, or a chain of edges, with their attributes.

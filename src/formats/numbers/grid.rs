@@ -4,7 +4,6 @@ use crate::formats::lines::filled_lines;
 use crate::formats::table::heading::{among, is_named};
 use crate::formats::table::{is_missing, is_number, starts_comment};
 use crate::model::units::Decimal;
-use crate::text::excerpt;
 
 /// What parts the cells of a line, besides tabs, semicolons and bars.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -83,7 +82,7 @@ pub(in crate::formats) fn is_bare_numbers(text: &str, known: &[&str]) -> bool {
 pub(super) struct Grid<'a> {
     /// The last line of text above the numbers.
     pub title: Option<(usize, &'a str)>,
-    lines: Vec<(usize, &'a str)>,
+    pub lines: Vec<(usize, &'a str)>,
     pub parting: Parting,
 }
 
@@ -154,14 +153,6 @@ impl<'a> Grid<'a> {
 
     pub fn cells(&self) -> impl Iterator<Item = &'a str> {
         self.rows().flat_map(|(_, cells)| cells)
-    }
-
-    pub fn first_line(&self) -> String {
-        self.lines.first().map(|(_, line)| excerpt(line)).unwrap_or_default()
-    }
-
-    pub fn remove_first_row(&mut self) {
-        self.lines.remove(0);
     }
 }
 

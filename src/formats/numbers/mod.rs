@@ -11,17 +11,10 @@ use super::{Format, ReadOptions};
 use crate::error::ensure;
 use crate::model::units::{Decimal, Seconds};
 use crate::model::{MAX_VMS, Task, Workload};
+use crate::text::excerpt;
 use crate::{Error, Place, Result};
 
 const SAY_WHICH: &str = "add `--format etc` for an ETC matrix, or `--format lengths` for a list of lengths in MI";
-
-/// What a first line of `tasks machines` states.
-#[derive(Clone, Copy)]
-struct Sizes {
-    tasks: usize,
-    machines: usize,
-    line: usize,
-}
 
 struct Reader<'a> {
     grid: Grid<'a>,
@@ -43,9 +36,8 @@ impl Reader<'_> {
         self.builder.notes.extend(self.grid.title.map(|(line, _)| {
             format!("line {line} was passed over as a title or header; only the order of the numbers counts")
         }));
-        if let Some(sizes) = self.sizes()? {
-            self.grid.remove_first_row();
-            return self.add_sized(sizes);
+        if let Some((tasks, machines)) = self.sizes()? {
+            return self.add_sized(tasks, machines);
         }
         let Some(width) = self.grid.rows().next().map(|(_, cells)| cells.count()) else { return Ok(()) };
         if let Some((line, cells)) = self.grid.rows().find(|(_, cells)| cells.clone().count() != width) {
@@ -80,19 +72,20 @@ impl Reader<'_> {
         if self.grid.is_indexed(Parting::SpacesAndCommas) || (fits_machines && !self.is_lengths()) {
             let may_be_thousands = Decimal::shown_by(self.grid.cells()) != Decimal::Comma;
             let in_doubt = self.options.format.is_none() && self.machines().is_none() && may_be_thousands;
-            ensure(!in_doubt, format_args!("`{}` is one number or {width}; {SAY_WHICH}", self.grid.first_line()))?;
+            let first = excerpt(self.grid.lines[0].1);
+            ensure(!in_doubt, format_args!("`{first}` is one number or {width}; {SAY_WHICH}"))?;
             self.grid.parting = Parting::SpacesAndCommas;
         }
         Ok(())
     }
 
     /// A first line of `tasks machines`, perhaps with a third number that is not used.
-    fn sizes(&self) -> Result<Option<Sizes>> {
+    fn sizes(&self) -> Result<Option<(usize, usize)>> {
         let mut rows = self.grid.rows();
         let Some((line, cells)) = rows.next().filter(|_| !self.is_lengths()) else { return Ok(None) };
         let first: Option<Vec<usize>> = cells.take(4).map(|cell| cell.parse().ok()).collect();
         let Some(first @ (&[tasks, machines] | &[tasks, machines, _])) = first.as_deref() else { return Ok(None) };
-        let sizes = Some(Sizes { tasks, machines, line });
+        let sizes = Some((tasks, machines));
         if rows.clone().next().is_some_and(|(_, cells)| cells.count() != first.len()) {
             return Ok(sizes);
         }
@@ -118,7 +111,8 @@ impl Reader<'_> {
         self.grid.rows().flat_map(|(line, cells)| cells.skip(labels).map(move |cell| value(line, cell))).collect()
     }
 
-    fn add_sized(&mut self, Sizes { tasks, machines, line }: Sizes) -> Result<()> {
+    fn add_sized(&mut self, tasks: usize, machines: usize) -> Result<()> {
+        let (line, _) = self.grid.lines.remove(0);
         let (needed, found) = (tasks as u128 * machines as u128, self.grid.cells().count());
         if needed != found as u128 {
             let stated = format!("{tasks} tasks x {machines} machines need {needed} times");
@@ -145,8 +139,7 @@ impl Reader<'_> {
         }
         if self.options.format.is_none() {
             ensure(width - labels > 1, format_args!("there is one column of numbers beside the labels; {SAY_WHICH}"))?;
-            let tasks = self.grid.rows().len();
-            self.note_matrix(tasks, width - labels);
+            self.note_matrix(self.grid.lines.len(), width - labels);
         }
         self.add_matrix(labels, width - labels)
     }
@@ -166,7 +159,7 @@ impl Reader<'_> {
     /// Lengths are counts, and so whole; measured times are not. `--machines` that divides the count suggests a
     /// matrix. The two signs must agree, and the reading is stated.
     fn judge(&mut self) -> Result<Format> {
-        let count = self.grid.rows().len();
+        let count = self.grid.lines.len();
         let whole = self.values(0, Decimal::Point)?.iter().all(|(_, value)| value.fract() == 0.0);
         let fills_rows = |machines: usize| count.is_multiple_of(machines);
         let is_lengths = match self.options.machines {
@@ -189,16 +182,9 @@ impl Reader<'_> {
 
     /// The rows' labels if they are words, or else numbers from 0.
     fn names(&self, labels: usize) -> impl Iterator<Item = String> + use<> {
-        let words = self
-            .grid
-            .rows()
-            .filter_map(|(_, mut cells)| cells.next())
-            .take_while(|label| labels > 0 && !is_number(label));
-        let mut words: Vec<_> = words.map(str::to_owned).collect();
-        if words.len() < self.grid.rows().len() {
-            words.clear();
-        }
-        words.into_iter().chain((0..).map(|index: usize| index.to_string()))
+        let word = |label: &str| (labels > 0 && !is_number(label)).then(|| label.to_owned());
+        let words: Option<Vec<_>> = self.grid.rows().map(|(_, mut cells)| word(cells.next()?)).collect();
+        words.into_iter().flatten().chain((0..).map(|index: usize| index.to_string()))
     }
 
     fn add_lengths(&mut self, labels: usize) -> Result<()> {

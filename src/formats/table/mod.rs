@@ -11,6 +11,7 @@ mod times;
 use std::borrow::Cow;
 use std::path::Path;
 
+use itertools::Itertools;
 use records::{Dialect, Records};
 pub use row::{Column, Row, is_missing};
 
@@ -86,13 +87,13 @@ impl Table {
 
     /// The rows of data.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> + DoubleEndedIterator + Clone {
-        self.rows.iter().map(|&record| Row::new(self, record as usize))
+        self.rows.iter().map(|&record| Row { table: self, record: record as usize })
     }
 
     /// The column of the first of these `names` that the table has. Case, spaces, punctuation and anything
     /// in brackets do not matter. Two columns of that name are an error.
     pub fn column(&self, names: &[&str]) -> Result<Option<Column>> {
-        Ok(self.find(names, None)?.map(|index| self.column_at(index)))
+        self.find(names, None)
     }
 
     /// As [`column`](Self::column), but a missing one is an error.
@@ -104,20 +105,33 @@ impl Table {
     /// A column of durations or timestamps, for [`Row::seconds`] or [`Table::times`]. Its heading may end in
     /// a unit, as in `runtime_ms`.
     pub fn time_column(&self, names: &[&str]) -> Result<Option<Column>> {
-        Ok(self.find(names, Some(Seconds::MEASURE))?.map(|index| self.column_at(index)))
+        self.find(names, Some(Seconds::MEASURE))
     }
 
-    pub(super) fn find(&self, names: &[&str], measure: Option<Measure>) -> Result<Option<usize>> {
+    fn find(&self, names: &[&str], measure: Option<Measure>) -> Result<Option<Column>> {
         for name in names {
             let mut found =
                 self.headings().enumerate().filter(|(_, heading)| heading::is_named(heading, name, measure));
             match (found.next(), found.next()) {
                 (Some((_, one)), Some((_, other))) => return Err(self.rivals(one, other, name)),
-                (Some((index, _)), None) => return Ok(Some(index)),
+                (Some((index, _)), None) => return Ok(Some(self.column_at(index))),
                 (None, _) => {}
             }
         }
         Ok(None)
+    }
+
+    /// The columns of all these `names`, each once, in the order of the names.
+    pub fn find_all(&self, names: &[&str], measure: Option<Measure>) -> Result<Vec<Column>> {
+        let found = names.iter().map(|name| self.find(&[name], measure)).flatten_ok();
+        found.process_results(|found| found.unique_by(Column::index).collect())
+    }
+
+    /// The headings of the columns that have one and are not `used`.
+    pub fn unused<'c>(&self, used: impl Iterator<Item = &'c Column> + Clone) -> Vec<&str> {
+        let others =
+            self.headings().enumerate().filter(|&(index, _)| used.clone().all(|column| column.index() != index));
+        others.map(|(_, heading)| heading).filter(|heading| !heading.is_empty()).collect()
     }
 
     pub(super) fn rivals(&self, one: &str, other: &str, meaning: &str) -> Error {
@@ -126,8 +140,7 @@ impl Table {
 
     pub(super) fn listed_headings(&self) -> String {
         const LISTED: usize = 30;
-        let headings: Vec<_> = self.headings().take(LISTED).map(|heading| format!("`{}`", excerpt(heading))).collect();
-        format!("the headings are {}", headings.join(", "))
+        format!("the headings are `{}`", self.headings().take(LISTED).map(excerpt).join("`, `"))
     }
 }
 

@@ -26,8 +26,8 @@ impl Column {
 /// A row of a [`Table`].
 #[derive(Clone, Copy, Debug)]
 pub struct Row<'a> {
-    table: &'a Table,
-    record: usize,
+    pub(super) table: &'a Table,
+    pub(super) record: usize,
 }
 
 /// Whether a cell is empty, or holds a usual mark for no value: `NA`, `N/A`, `null`, `None` or `-`.
@@ -47,7 +47,7 @@ impl Table {
 
     /// A column's heading as typed.
     pub fn heading(&self, column: &Column) -> &str {
-        Row::new(self, self.header).text(column)
+        Row { table: self, record: self.header }.text(column)
     }
 
     /// What the column shows, or failing that what the delimiter and the other columns suggest.
@@ -68,16 +68,12 @@ impl Table {
         let of_heading = || heading::scale(self.heading(column), measure);
         column
             .scale
-            .get_or_init(|| of_heading().map_err(|error| Row::new(self, self.header).error(column, error)))
+            .get_or_init(|| of_heading().map_err(|error| Row { table: self, record: self.header }.error(column, error)))
             .clone()
     }
 }
 
 impl<'a> Row<'a> {
-    pub(super) fn new(table: &'a Table, record: usize) -> Self {
-        Self { table, record }
-    }
-
     /// Its file and line.
     pub fn place(&self) -> Place {
         self.table.origin.line(self.table.records.line(self.record))

@@ -1,6 +1,6 @@
 //! Which column of a task table holds which task key.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use super::names_in;
 use crate::document::Node;
@@ -8,13 +8,6 @@ use crate::formats::table::heading::{normal, split_brackets};
 use crate::formats::table::{Column, Row, Table};
 use crate::model::units::{Instructions, Measure, Megabytes, Seconds};
 use crate::{Error, Result};
-
-/// A task key, and the headings that it goes by.
-struct Key {
-    /// The key itself, then its other spellings.
-    headings: &'static [&'static str],
-    measure: Option<Measure>,
-}
 
 const NAME: [&str; 14] = [
     "name",
@@ -33,93 +26,81 @@ const NAME: [&str; 14] = [
     "label",
 ];
 
-const KEYS: [Key; 10] = [
-    Key {
-        headings: &[
-            "length",
-            "task length",
-            "job length",
-            "cloudlet length",
-            "mi",
-            "instructions",
-            "million instructions",
-        ],
-        measure: Some(Instructions::MEASURE),
-    },
-    Key {
-        headings: &[
-            "runtime",
-            "duration",
-            "execution time",
-            "exec time",
-            "processing time",
-            "running time",
-            "elapsed",
-            "elapsed time",
-            "wall time",
-            "real time",
-            "burst time",
-            "service time",
-            "task duration",
-            "seconds",
-        ],
-        measure: Some(Seconds::MEASURE),
-    },
-    Key { headings: &["times"], measure: None },
-    Key {
-        headings: &[
-            "cores",
-            "cpus",
-            "cpu",
-            "ncpus",
-            "num cpus",
-            "alloc cpus",
-            "vcpus",
-            "cpu cores",
-            "num cores",
-            "core count",
-            "processors",
-            "procs",
-            "nprocs",
-            "pes",
-            "threads",
-        ],
-        measure: None,
-    },
-    Key { headings: &["ram", "memory", "mem"], measure: Some(Megabytes::MEASURE) },
-    Key {
-        headings: &[
-            "release",
-            "release time",
-            "release date",
-            "submit",
-            "submit time",
-            "submitted",
-            "submitted at",
-            "submission time",
-            "arrival",
-            "arrival time",
-            "ready time",
-            "earliest start",
-            "timestamp",
-        ],
-        measure: Some(Seconds::MEASURE),
-    },
-    Key { headings: &["deadline", "due", "due date", "due time"], measure: Some(Seconds::MEASURE) },
-    Key { headings: &["vms", "allowed vms"], measure: None },
-    Key {
-        headings: &["after", "depends on", "depends", "dependencies", "deps", "parents", "parent", "predecessors"],
-        measure: None,
-    },
-    Key { headings: &["count"], measure: None },
+/// Each task key, and then the other headings that it goes by.
+const KEYS: [&[&str]; 10] = [
+    &["length", "task length", "job length", "cloudlet length", "mi", "instructions", "million instructions"],
+    &[
+        "runtime",
+        "duration",
+        "execution time",
+        "exec time",
+        "processing time",
+        "running time",
+        "elapsed",
+        "elapsed time",
+        "wall time",
+        "real time",
+        "burst time",
+        "service time",
+        "task duration",
+        "seconds",
+    ],
+    &["times"],
+    &[
+        "cores",
+        "cpus",
+        "cpu",
+        "ncpus",
+        "num cpus",
+        "alloc cpus",
+        "vcpus",
+        "cpu cores",
+        "num cores",
+        "core count",
+        "processors",
+        "procs",
+        "nprocs",
+        "pes",
+        "threads",
+    ],
+    &["ram", "memory", "mem"],
+    &[
+        "release",
+        "release time",
+        "release date",
+        "submit",
+        "submit time",
+        "submitted",
+        "submitted at",
+        "submission time",
+        "arrival",
+        "arrival time",
+        "ready time",
+        "earliest start",
+        "timestamp",
+    ],
+    &["deadline", "due", "due date", "due time"],
+    &["vms", "allowed vms"],
+    &["after", "depends on", "depends", "dependencies", "deps", "parents", "parent", "predecessors"],
+    &["count"],
 ];
+
+/// The quantity whose unit may end the heading of a key's column.
+fn measure_of(key: &str) -> Option<Measure> {
+    match key {
+        "length" => Some(Instructions::MEASURE),
+        "runtime" | "release" | "deadline" => Some(Seconds::MEASURE),
+        "ram" => Some(Megabytes::MEASURE),
+        _ => None,
+    }
+}
 
 /// The keys of which a task needs one.
 const WORK: [&str; 3] = ["length", "runtime", "times"];
 
 /// Every heading that a task table is known by, with those that `mapping` names.
 pub(in crate::formats) fn known_headings<'a>(mapping: &'a Node, task_keys: &[&'a str]) -> Vec<&'a str> {
-    let own = NAME.into_iter().chain(KEYS.iter().flat_map(|key| key.headings).copied());
+    let own = NAME.into_iter().chain(KEYS.concat());
     own.chain(task_keys.iter().copied())
         .chain(mapping.entries().iter().filter_map(|(_, heading)| heading.text()))
         .collect()
@@ -128,7 +109,8 @@ pub(in crate::formats) fn known_headings<'a>(mapping: &'a Node, task_keys: &[&'a
 /// The columns in use, by task key.
 pub(super) struct Columns<'a> {
     table: &'a Table,
-    by_key: BTreeMap<&'a str, Column>,
+    /// So few that a scan, for each cell, is faster than a map.
+    by_key: Vec<(&'a str, Column)>,
     /// The keys that the mapping settles, with a column or with nothing.
     mapped: Vec<&'a str>,
     pub notes: Vec<String>,
@@ -136,51 +118,53 @@ pub(super) struct Columns<'a> {
 
 impl<'a> Columns<'a> {
     pub fn choose(table: &'a Table, mapping: &'a Node, task_keys: &[&'a str]) -> Result<Self> {
-        let keys = KEYS.iter().map(|key| key.headings[0]).chain(["name"]).chain(task_keys.iter().copied());
+        let keys = KEYS.iter().map(|headings| headings[0]).chain(["name"]).chain(task_keys.iter().copied());
         mapping.check_keys(&keys.collect::<Vec<_>>())?;
-        let mut columns = Self { table, by_key: BTreeMap::new(), mapped: Vec::new(), notes: Vec::new() };
+        let mut columns = Self { table, by_key: Vec::new(), mapped: Vec::new(), notes: Vec::new() };
         for (key, heading) in mapping.entries() {
             columns.map(key.decode()?, heading)?;
         }
-        if WORK.iter().any(|key| columns.by_key.contains_key(key)) {
+        if columns.has_work() {
             columns.mapped.extend(WORK);
         }
-        for key in &KEYS {
-            columns.detect(key.headings, key.measure)?;
-        }
-        for &key in task_keys {
-            columns.detect(&[key], None)?;
+        for headings in KEYS.into_iter().chain(task_keys.chunks(1)) {
+            columns.detect(headings)?;
         }
         columns.require_work()?;
         columns.detect_name()?;
         columns.distrust_fractions_of_memory()?;
-        columns.list_unused();
+        let unused = table.unused(columns.by_key.iter().map(|(_, column)| column)).join(", ");
+        columns.notes.extend((!unused.is_empty()).then(|| format!("columns not used: {unused}")));
         Ok(columns)
     }
 
     pub fn get(&self, key: &str) -> Option<&Column> {
-        self.by_key.get(key)
+        self.by_key.iter().find(|(other, _)| *other == key).map(|(_, column)| column)
+    }
+
+    fn has_work(&self) -> bool {
+        WORK.iter().any(|key| self.get(key).is_some())
     }
 
     fn map(&mut self, key: &'a str, heading: &Node) -> Result<()> {
         self.mapped.push(key);
         let Some(name) = heading.decode::<Option<&str>>()? else { return Ok(()) };
-        let index = match self.table.headings().position(|other| other == name) {
-            Some(exact) => Some(exact),
-            None => self.table.find(&[name], None)?,
+        let column = match self.table.headings().position(|other| other == name) {
+            Some(exact) => Some(self.table.column_at(exact)),
+            None => self.table.column(&[name])?,
         };
-        let index = index.ok_or_else(|| Error::unknown("column", name, self.table.headings()).at(&heading.place))?;
-        self.by_key.insert(key, self.table.column_at(index));
+        let unknown = || Error::unknown("column", name, self.table.headings()).at(&heading.place);
+        self.by_key.push((key, column.ok_or_else(unknown)?));
         Ok(())
     }
 
     fn is_used(&self, index: usize) -> bool {
-        self.by_key.values().any(|column| column.index() == index)
+        self.by_key.iter().any(|(_, column)| column.index() == index)
     }
 
     /// `%cpu` and `CPU (s)` are no number of cores, and `mem %` is no size.
-    fn is_other_quantity(&self, index: usize) -> bool {
-        let heading = self.table.heading(&self.table.column_at(index));
+    fn is_other_quantity(&self, column: &Column) -> bool {
+        let heading = self.table.heading(column);
         let (name, unit) = split_brackets(heading);
         let counts_cores =
             |unit: &str| ["", "n", "count", "core", "cores", "vcpu", "vcpus"].contains(&normal(unit).as_str());
@@ -188,26 +172,21 @@ impl<'a> Columns<'a> {
     }
 
     /// The free columns under these headings, in the order of the headings.
-    fn candidates(&self, headings: &[&str], measure: Option<Measure>) -> Result<Vec<Column>> {
-        let mut found: Vec<Column> = Vec::new();
-        for heading in headings {
-            let index = self.table.find(&[heading], measure)?.filter(|&index| !self.is_other_quantity(index));
-            let is_new = |&index: &usize| !self.is_used(index) && found.iter().all(|column| column.index() != index);
-            found.extend(index.filter(is_new).map(|index| self.table.column_at(index)));
-        }
-        Ok(found)
+    fn candidates(&self, headings: &[&str]) -> Result<Vec<Column>> {
+        let found = self.table.find_all(headings, measure_of(headings[0]))?.into_iter();
+        Ok(found.filter(|column| !self.is_used(column.index()) && !self.is_other_quantity(column)).collect())
     }
 
     /// A column headed by the key itself wins; between other spellings only the user can choose.
-    fn detect(&mut self, headings: &[&'a str], measure: Option<Measure>) -> Result<()> {
+    fn detect(&mut self, headings: &[&'a str]) -> Result<()> {
         let key = headings[0];
-        if self.mapped.contains(&key) || self.by_key.contains_key(key) {
+        if self.mapped.contains(&key) || self.get(key).is_some() {
             return Ok(());
         }
-        let exact = self.candidates(&[key], measure)?;
-        match &(if exact.is_empty() { self.candidates(headings, measure)? } else { exact })[..] {
+        let exact = self.candidates(&[key])?;
+        match &(if exact.is_empty() { self.candidates(headings)? } else { exact })[..] {
             [] => {}
-            [column] => drop(self.by_key.insert(key, column.clone())),
+            [column] => self.by_key.push((key, column.clone())),
             [one, other, ..] => return Err(self.rivals(one, other, key)),
         }
         Ok(())
@@ -220,12 +199,11 @@ impl<'a> Columns<'a> {
     }
 
     fn require_work(&mut self) -> Result<()> {
-        let has_work = |columns: &Self| WORK.iter().any(|key| columns.by_key.contains_key(key));
-        if !has_work(self) {
+        if !self.has_work() {
             // A bare `time` is the runtime only when nothing else is.
-            self.detect(&["runtime", "time"], Some(Seconds::MEASURE))?;
+            self.detect(&["runtime", "time"])?;
         }
-        if has_work(self) {
+        if self.has_work() {
             return Ok(());
         }
         Err(self.table.place().error(format!(
@@ -240,7 +218,7 @@ impl<'a> Columns<'a> {
         if self.mapped.contains(&"name") {
             return Ok(());
         }
-        let candidates = self.candidates(&NAME, None)?;
+        let candidates = self.candidates(&NAME)?;
         let identifies = |column: &&Column| {
             let names: HashSet<&str> = self.table.rows().map(|row| row.text(column)).collect();
             let after = self.get("after").into_iter().flat_map(|after| self.table.rows().map(|row| row.text(after)));
@@ -263,18 +241,9 @@ impl<'a> Columns<'a> {
             self.notes.push(format!(
                 "`{heading}` looks like shares of a machine; to read it as RAM, head it `{heading} (GB)`"
             ));
-            self.by_key.remove("ram");
+            self.by_key.retain(|&(key, _)| key != "ram");
         }
         Ok(())
-    }
-
-    fn list_unused(&mut self) {
-        let unused =
-            self.table.headings().enumerate().filter(|&(index, heading)| !self.is_used(index) && !heading.is_empty());
-        let unused: Vec<_> = unused.map(|(_, heading)| heading).collect();
-        if !unused.is_empty() {
-            self.notes.push(format!("columns not used: {}", unused.join(", ")));
-        }
     }
 }
 

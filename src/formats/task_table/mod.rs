@@ -8,11 +8,11 @@ use std::collections::HashSet;
 use columns::Columns;
 pub(super) use columns::known_headings;
 
-use super::builder::{Builder, Draft, Link};
+use super::builder::{Builder, Link};
 use super::table::{Column, Row, Table, heading, is_missing, is_number};
 use crate::document::{Node, Value};
 use crate::model::units::{Count, Instructions, Megabytes, Moment, Seconds};
-use crate::model::{Extras, REFERENCE_MIPS, Task, Times, Workload};
+use crate::model::{REFERENCE_MIPS, Task, Times, Workload};
 use crate::{Error, Result};
 
 /// `mapping` is the workload's `columns`.
@@ -24,8 +24,13 @@ pub(super) fn read<'a>(
 ) -> Result<Workload> {
     let mut columns = Columns::choose(table, mapping, task_keys)?;
     builder.notes.append(&mut columns.notes);
-    let reader = Reader::new(table, &columns, task_keys)?;
-    if reader.runtime.is_some() {
+    let moments = |key| columns.get(key).map_or(Ok(Vec::new()), |column| table.moments(column));
+    let (releases, deadlines) = (moments("release")?, moments("deadline")?);
+    let names = columns.get("after").and(columns.get("name")).into_iter();
+    let names = names.flat_map(|name| table.rows().map(|row| row.text(name)));
+    let odd_names = names.filter(|&name| !names_in(name, |_| false).eq([name])).collect();
+    let reader = Reader { table, columns: &columns, task_keys, releases, deadlines, odd_names };
+    if columns.get("runtime").is_some() {
         builder.has_runtimes();
     }
     let total = reader.total_row();
@@ -51,63 +56,34 @@ fn names_in(cell: &str, is_name: impl Fn(&str) -> bool) -> impl Iterator<Item = 
 
 struct Reader<'a, 'c> {
     table: &'a Table,
-    name: Option<&'c Column>,
-    length: Option<&'c Column>,
-    runtime: Option<&'c Column>,
-    times: Option<&'c Column>,
-    cores: Option<&'c Column>,
-    ram: Option<&'c Column>,
-    count: Option<&'c Column>,
-    vms: Option<&'c Column>,
-    after: Option<&'c Column>,
-    extras: Vec<(&'c str, &'c Column)>,
+    columns: &'c Columns<'c>,
+    task_keys: &'c [&'c str],
     releases: Vec<Option<Moment>>,
     deadlines: Vec<Option<Moment>>,
     /// The names that an `after` cell would otherwise split or take for no value.
     odd_names: HashSet<&'a str>,
 }
 
-impl<'a, 'c> Reader<'a, 'c> {
-    fn new(table: &'a Table, columns: &'c Columns, task_keys: &[&'c str]) -> Result<Self> {
-        let [name, length, runtime, times, cores, ram, count, vms, after] =
-            ["name", "length", "runtime", "times", "cores", "ram", "count", "vms", "after"].map(|key| columns.get(key));
-        let extras = task_keys.iter().filter_map(|&key| Some((key, columns.get(key)?))).collect();
-        let moments = |key| columns.get(key).map_or(Ok(Vec::new()), |column| table.moments(column));
-        let (releases, deadlines) = (moments("release")?, moments("deadline")?);
-        let names = after.and(name).into_iter().flat_map(|name| table.rows().map(|row| row.text(name)));
-        let odd_names = names.filter(|&name| !names_in(name, |_| false).eq([name])).collect();
-        Ok(Self {
-            table,
-            name,
-            length,
-            runtime,
-            times,
-            cores,
-            ram,
-            count,
-            vms,
-            after,
-            extras,
-            releases,
-            deadlines,
-            odd_names,
-        })
-    }
-
+impl<'a> Reader<'a, '_> {
     /// The last row, if it is unnamed or named `Total` and its work is the sum of the others'.
     fn total_row(&self) -> Option<usize> {
         let mut rows = self.table.rows();
         let last = rows.next_back()?;
-        let label = heading::normal(last.text(self.name.unwrap_or(&self.table.column_at(0))));
+        let label = heading::normal(last.text(self.columns.get("name").unwrap_or(&self.table.column_at(0))));
         ["", "total", "totals", "sum", "grandtotal"].contains(&label.as_str()).then_some(())?;
         let work = |row| self.length(row).ok().flatten();
         let (total, sum) = (work(last)?, rows.clone().map(work).sum::<Option<f64>>()?);
         (rows.len() > 1 && (total - sum).abs() <= 1e-3 * sum).then_some(rows.len())
     }
 
+    /// The column of a key, if the row has a value in it.
+    fn filled(&self, row: Row, key: &str) -> Option<&Column> {
+        self.columns.get(key).filter(|column| !is_missing(row.text(column)))
+    }
+
     fn length(&self, row: Row) -> Result<Option<f64>> {
-        let length = self.length.map_or(Ok(None), |column| row.amount(column, Instructions::MEASURE))?;
-        let runtime = self.runtime.map_or(Ok(None), |column| row.seconds(column))?;
+        let length = self.columns.get("length").map_or(Ok(None), |column| row.amount(column, Instructions::MEASURE))?;
+        let runtime = self.columns.get("runtime").map_or(Ok(None), |column| row.seconds(column))?;
         if length.is_some() && runtime.is_some() {
             return Err(row
                 .place()
@@ -117,36 +93,40 @@ impl<'a, 'c> Reader<'a, 'c> {
     }
 
     fn add(&self, index: usize, row: Row<'a>, builder: &mut Builder<'a>) -> Result<()> {
-        let name = match self.name {
+        let name = match self.columns.get("name") {
             Some(column) if row.text(column).is_empty() => return Err(row.error(column, "the task has no name")),
             Some(column) => Cow::Borrowed(row.text(column)),
             None => index.to_string().into(),
         };
         let mut task = Task { place: row.place(), ..Task::new(&*name, 0.0) };
         let count = self.fill(row, &mut task, builder).map_err(|error| error.about(format_args!("task `{name}`")))?;
-        for parent in names_in(self.after.map_or("", |after| row.text(after)), |name| self.odd_names.contains(name)) {
+        let after = self.columns.get("after").map_or("", |after| row.text(after));
+        for parent in names_in(after, |name| self.odd_names.contains(name)) {
             builder.link(Link::new(parent, name.clone(), task.place.line as usize))?;
         }
         let moment = |moments: &[Option<Moment>]| moments.get(index).copied().flatten();
-        builder.add(Draft { task, count, release: moment(&self.releases), deadline: moment(&self.deadlines) })
+        builder.add(task, count, moment(&self.releases), moment(&self.deadlines))
     }
 
     /// Sets the task's figures, and gives its `count`.
     fn fill(&self, row: Row, task: &mut Task, builder: &mut Builder) -> Result<Option<Count>> {
-        let filled = |column: Option<&'c Column>| column.filter(|column| !is_missing(row.text(column)));
         task.length = self.length(row)?;
-        task.times = filled(self.times).map(|column| times(row, column)).transpose()?;
+        task.times = self.filled(row, "times").map(|column| times(row, column)).transpose()?;
         if task.length.is_none() && task.times.is_none() {
             return Err(row.place().error("its runtime or length is missing"));
         }
-        if let Some(column) = filled(self.cores) {
+        if let Some(column) = self.filled(row, "cores") {
             task.cores = builder.whole_cores(row.number(column)?).map_err(|error| row.error(column, error))?;
         }
-        task.ram = self.ram.map_or(Ok(None), |column| row.amount(column, Megabytes::MEASURE))?.unwrap_or(0.0);
-        task.vms = filled(self.vms).map(|column| names_in(row.text(column), |_| false).map(str::to_owned).collect());
-        task.extras = extras(self.table, row, &self.extras)?;
+        task.ram =
+            self.columns.get("ram").map_or(Ok(None), |column| row.amount(column, Megabytes::MEASURE))?.unwrap_or(0.0);
+        task.vms =
+            self.filled(row, "vms").map(|column| names_in(row.text(column), |_| false).map(str::to_owned).collect());
+        let declared = self.task_keys.iter().filter_map(|&key| Some((key, self.filled(row, key)?)));
+        task.extras =
+            declared.map(|(key, column)| extra(self.table, row, column)?.to_extra(key)).collect::<Result<_>>()?;
         let count = |column| Count::try_from(row.number(column)?).map_err(|error| row.error(column, error));
-        filled(self.count).map(count).transpose()
+        self.filled(row, "count").map(count).transpose()
     }
 }
 
@@ -161,23 +141,18 @@ fn times(row: Row, column: &Column) -> Result<Times> {
     pairs.map(Times::Named).map_err(|error| row.error(column, error))
 }
 
-/// A row's cells under keys that a problem declares, as YAML would have given them.
-fn extras(table: &Table, row: Row, columns: &[(&str, &Column)]) -> Result<Extras> {
-    let mut entries = Vec::new();
-    for &(key, column) in columns.iter().filter(|(_, column)| !is_missing(row.text(column))) {
-        let node = |value| Node { value, place: row.place() };
-        let text = row.text(column);
-        let parts = || names_in(text, |_| false);
-        let is_list = (text.contains(' ') || !is_number(text)) && parts().all(is_number);
-        let value = match (row.number(column), heading::split_brackets(table.heading(column)).1) {
-            _ if is_list => Value::List(parts().map(|part| node(Value::Plain(part.to_owned()))).collect()),
-            (Ok(number), Some(unit)) => Value::Plain(format!("{number} {unit}")),
-            // Digits alone may be a name, which must keep its zeros.
-            (Ok(number), None) if !text.bytes().all(|byte| byte.is_ascii_digit()) => Value::Plain(number.to_string()),
-            (Err(error), _) if is_number(text) => return Err(error),
-            _ => Value::Plain(text.to_owned()),
-        };
-        entries.push(node(value).to_extra(key)?);
-    }
-    Ok(Extras::from_iter(entries))
+/// A cell under a key that a problem declares, as YAML would have given it.
+fn extra(table: &Table, row: Row, column: &Column) -> Result<Node> {
+    let node = |value| Node { value, place: row.place() };
+    let text = row.text(column);
+    let parts = || names_in(text, |_| false);
+    let is_list = (text.contains(' ') || !is_number(text)) && parts().all(is_number);
+    Ok(node(match (row.number(column), heading::split_brackets(table.heading(column)).1) {
+        _ if is_list => Value::List(parts().map(|part| node(Value::Plain(part.to_owned()))).collect()),
+        (Ok(number), Some(unit)) => Value::Plain(format!("{number} {unit}")),
+        // Digits alone may be a name, which must keep its zeros.
+        (Ok(number), None) if !text.bytes().all(|byte| byte.is_ascii_digit()) => Value::Plain(number.to_string()),
+        (Err(error), _) if is_number(text) => return Err(error),
+        _ => Value::Plain(text.to_owned()),
+    }))
 }

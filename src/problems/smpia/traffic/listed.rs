@@ -3,12 +3,14 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use itertools::{Itertools, chain};
 use serde::Deserialize;
 
 use super::drawn::Mix;
 use super::{Naming, Transaction};
 use crate::document::Node;
 use crate::formats::table::{Column, Table};
+use crate::model::units::Seconds;
 use crate::search::{Rng, Seed};
 use crate::text::excerpt;
 use crate::{Error, Result};
@@ -62,24 +64,21 @@ pub(super) fn read(
     }
     transactions.sort_by(|a, b| a.arrival.total_cmp(&b.arrival));
     let names = name.as_ref().map(|column| distinct_names(&table, column)).transpose()?;
-    notes.extend(unused(&table, &Vec::from_iter([&time].into_iter().chain(&template).chain(&name).map(Column::index))));
+    let unused = table.unused(chain!([&time], &template, &name)).into_iter().map(excerpt).join("`, `");
+    notes.extend((!unused.is_empty()).then(|| format!("columns of the arrivals that are not used: `{unused}`")));
     Ok((transactions, names.map_or(Naming::Numbers, Naming::Given)))
 }
 
 /// Of `date` and `time`, either alone would give wrong arrivals, so two such columns are refused.
 fn only_time(table: &Table, usual: &[&str]) -> Result<Column> {
-    let mut found = Vec::new();
-    for heading in usual {
-        found.extend(table.time_column(&[heading])?.map(|column| column.index()));
-    }
-    found.sort_unstable();
-    found.dedup();
-    if let [one, other, ..] = found[..] {
-        let [one, other] = [one, other].map(|index| table.headings().nth(index).unwrap_or_default());
+    let mut found = table.find_all(usual, Some(Seconds::MEASURE))?;
+    found.sort_by_key(Column::index);
+    if let [one, other, ..] = &found[..] {
+        let (one, other) = (table.heading(one), table.heading(other));
         let remedy = "join them, or name one with `columns: {time: ...}`";
         return Err(table.place().error(format!("the columns `{one}` and `{other}` could both be the time; {remedy}")));
     }
-    table.time_column(usual)?.map_or_else(|| table.require(usual), Ok)
+    found.pop().map_or_else(|| table.require(usual), Ok)
 }
 
 fn template_named(name: &str, templates: &[&str]) -> Result<u32> {
@@ -96,10 +95,4 @@ fn distinct_names(table: &Table, column: &Column) -> Result<Vec<String>> {
         name => Ok(name.to_owned()),
     });
     names.collect()
-}
-
-fn unused(table: &Table, used: &[usize]) -> Option<String> {
-    let others = table.headings().enumerate().filter(|(index, heading)| !used.contains(index) && !heading.is_empty());
-    let others: Vec<_> = others.map(|(_, heading)| format!("`{}`", excerpt(heading))).collect();
-    (!others.is_empty()).then(|| format!("columns of the arrivals that are not used: {}", others.join(", ")))
 }
