@@ -26,7 +26,8 @@ impl Figure {
 }
 
 /// One piece of a section.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Template)]
+#[template(path = "block.html")]
 pub enum Block {
     Text(String),
     /// Side by side where there is room.
@@ -63,17 +64,7 @@ impl Page {
     }
 }
 
-#[derive(Template)]
-#[template(path = "blocks.html")]
-struct Blocks<'a> {
-    blocks: &'a [Block],
-}
-
 impl Block {
-    fn all(blocks: &[Self]) -> Blocks<'_> {
-        Blocks { blocks }
-    }
-
     /// About the bytes that it adds to a page.
     pub fn weight(&self) -> usize {
         const CELL: usize = 20;

@@ -1,5 +1,6 @@
 //! A table of text, and its Markdown and LaTeX forms.
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use crate::text::{NO_FIGURE, printable};
@@ -43,15 +44,14 @@ impl Table {
         self
     }
 
-    /// Adds a column of figures, unless none of them is known. Says whether it did.
-    pub fn add_column(&mut self, heading: &str, cells: impl IntoIterator<Item = String>) -> bool {
-        let cells: Vec<String> = cells.into_iter().collect();
-        let is_known = cells.iter().any(|cell| cell != NO_FIGURE);
-        if is_known {
+    /// Adds a column of figures, and its `meaning` to the caption, unless none of them is known.
+    pub fn add_column(&mut self, heading: &str, meaning: &str, cells: impl Iterator<Item = String>) {
+        let cells = cells.collect_vec();
+        if cells.iter().any(|cell| cell != NO_FIGURE) {
+            self.caption += meaning;
             self.headings.push(heading.into());
             self.rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell.into()));
         }
-        is_known
     }
 
     /// As a GitHub-flavoured Markdown table.
@@ -60,9 +60,8 @@ impl Table {
             text if entry.strong => format!("**{text}**"),
             text => text,
         };
-        let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
-        let row = |row: &Vec<Entry>| line(row.iter().map(cell).collect());
-        let rule = line(self.alignments(":--", "--:").map(str::to_owned).collect());
+        let row = |row: &Vec<Entry>| format!("| {} |\n", row.iter().map(cell).join(" | "));
+        let rule = format!("| {} |\n", self.alignments(":--", "--:").join(" | "));
         let body: String = self.rows.iter().map(row).collect();
         format!("{}\n\n{}{rule}{body}", markdown_text(&printable(&self.caption)), row(&self.headings))
     }
@@ -76,7 +75,7 @@ impl Table {
             text if text.trim_start().starts_with(['[', '*']) => format!("{{{text}}}"),
             text => text,
         };
-        let row = |row: &Vec<Entry>| format!("{} \\\\\n", row.iter().map(cell).collect::<Vec<_>>().join(" & "));
+        let row = |row: &Vec<Entry>| format!("{} \\\\\n", row.iter().map(cell).join(" & "));
         let (kind, repeat) = if self.rows.len() > PAGE_ROWS { ("longtable", "\\endhead\n") } else { ("tabular", "") };
         let (columns, head): (String, _) = (self.alignments("l", "r").collect(), row(&self.headings));
         let (caption, body): (_, String) = (latex_text(&printable(&self.caption)), self.rows.iter().map(row).collect());
@@ -96,9 +95,7 @@ pub fn plain(parameters: &Value) -> String {
     match parameters {
         Value::Null => NO_FIGURE.to_owned(),
         Value::String(text) => text.clone(),
-        Value::Object(map) => {
-            map.iter().map(|(key, value)| format!("{key}: {}", nested(value))).collect::<Vec<_>>().join(", ")
-        }
+        Value::Object(map) => map.iter().map(|(key, value)| format!("{key}: {}", nested(value))).join(", "),
         other => other.to_string(),
     }
 }

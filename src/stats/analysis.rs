@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::family::{Family, holm_among};
@@ -126,9 +127,7 @@ impl Analysis {
     /// The positions in [`solvers`](Self::solvers), best mean rank first.
     pub fn order(&self) -> Vec<usize> {
         let rank = |index: usize| self.solvers[index].mean_rank.unwrap_or(f64::INFINITY);
-        let mut order: Vec<usize> = (0..self.solvers.len()).collect();
-        order.sort_by(|&one, &other| rank(one).total_cmp(&rank(other)));
-        order
+        (0..self.solvers.len()).sorted_by(|&one, &other| rank(one).total_cmp(&rank(other))).collect()
     }
 
     /// The tests on single instances, each with its instance.
@@ -155,9 +154,8 @@ impl Analysis {
             analysis.add_instance(name, runs)?;
         }
         let solved = |instance: &&InstanceAnalysis| instance.solvers.iter().any(|cell| cell.failed < cell.runs);
-        let senses = || analysis.instances.iter().filter(solved).map(|instance| instance.sense);
-        let first = senses().next().unwrap_or(analysis.instances[0].sense);
-        analysis.sense = senses().all(|sense| sense == first).then_some(first);
+        let senses = analysis.instances.iter().filter(solved).map(|instance| instance.sense);
+        analysis.sense = senses.dedup().at_most_one().ok().map(|only| only.unwrap_or(analysis.instances[0].sense));
         Ok(analysis)
     }
 

@@ -1,11 +1,13 @@
 //! Groups of solvers that the pairwise tests do not separate.
 
+use itertools::Itertools;
+
 /// Groups of rows such that two rows share a group exactly when they are `joined`.
 ///
 /// Pairwise tests need not follow the order of the ranks, so a group may skip a row.
 pub(crate) fn cliques(rows: usize, joined: impl Fn(usize, usize) -> bool) -> Vec<Vec<usize>> {
     let mut groups: Vec<Vec<usize>> = Vec::new();
-    for (one, other) in (0..rows).flat_map(|one| (one + 1..rows).map(move |other| (one, other))) {
+    for [one, other] in (0..rows).array_combinations() {
         if !joined(one, other) || groups.iter().any(|group| group.contains(&one) && group.contains(&other)) {
             continue;
         }

@@ -1,16 +1,22 @@
 //! What limits a verdict: failed runs, missing runs and too little data.
 
 use super::family::Family;
-use super::{ALPHA, Analysis, Basis, InstanceAnalysis, InstancePair, Method, Verdict};
+use super::{ALPHA, Analysis, Basis, InstanceAnalysis, InstancePair, Method};
 use crate::text::{count, list, printable};
 
 /// `needed` is the number of instances that the tests across instances need.
-pub(super) fn on(analysis: &Analysis, verdict: &Verdict, needed: usize, families: [Family; 2]) -> Vec<String> {
-    let (basis, is_comparison) = (verdict.basis, analysis.solvers.len() > 1);
+pub(super) fn on(
+    analysis: &Analysis,
+    basis: Basis,
+    difference: bool,
+    needed: usize,
+    families: [Family; 2],
+) -> Vec<String> {
+    let is_comparison = analysis.solvers.len() > 1;
     let notes = [
         (is_comparison && basis != Basis::Instances).then(|| few_instances(analysis, basis, needed)),
         (basis == Basis::Runs).then(|| few_runs(analysis)).flatten(),
-        (basis == Basis::Instances).then(|| disagreement(analysis, verdict)).flatten(),
+        (basis == Basis::Instances).then(|| disagreement(analysis, difference)).flatten(),
         failed_runs(analysis),
         missing_runs(analysis),
         untested_pairs(analysis, families),
@@ -60,9 +66,9 @@ fn least_p(instance: &InstanceAnalysis, pair: &InstancePair) -> f64 {
     super::mann_whitney(&rising[..a], &rising[a..]).p
 }
 
-fn disagreement(analysis: &Analysis, verdict: &Verdict) -> Option<String> {
+fn disagreement(analysis: &Analysis, difference: bool) -> Option<String> {
     let note = "Friedman's test and the pairwise tests fall on different sides of 0.05. The verdict follows the pairs.";
-    ((analysis.friedman?.p < ALPHA) != verdict.difference).then(|| note.to_owned())
+    ((analysis.friedman?.p < ALPHA) != difference).then(|| note.to_owned())
 }
 
 fn failed_runs(analysis: &Analysis) -> Option<String> {

@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::family::{Family, holm_among};
@@ -49,9 +50,14 @@ pub struct Verdict {
 /// For each tested pair of solvers, lower position first, the tests that each of the two won.
 type Findings = BTreeMap<[usize; 2], [usize; 2]>;
 
-fn record(findings: &mut Findings, [a, b]: [usize; 2], p_holm: f64, a_leads: bool) {
-    let wins = findings.entry([a.min(b), a.max(b)]).or_default();
-    wins[usize::from(a_leads != (a < b))] += usize::from(p_holm < ALPHA);
+/// Counts tests, each given as its solvers, its corrected p-value and whether the first solver leads.
+fn tally(tests: impl Iterator<Item = ([usize; 2], f64, bool)>) -> Findings {
+    let mut findings = Findings::new();
+    for ([a, b], p_holm, a_leads) in tests {
+        findings.entry([a.min(b), a.max(b)]).or_default()[usize::from(a_leads != (a < b))] +=
+            usize::from(p_holm < ALPHA);
+    }
+    findings
 }
 
 /// The tests that `solver` won and lost against `rival`, if the two were tested.
@@ -63,7 +69,10 @@ fn score(findings: &Findings, solver: usize, rival: usize) -> Option<[usize; 2]>
 pub(super) fn reach(analysis: &Analysis, across: Family, within: Family) -> Verdict {
     let needed = instances_needed(across.size(analysis.solvers.len()));
     let (basis, findings) = if analysis.ranked_instances >= needed && !analysis.pairs.is_empty() {
-        (Basis::Instances, findings_across(analysis))
+        (
+            Basis::Instances,
+            tally(analysis.pairs.iter().map(|pair| (pair.indexes, pair.p_holm, pair.rank_biserial > 0.0))),
+        )
     } else {
         let findings = findings_within(analysis, within);
         (if findings.is_empty() { Basis::None } else { Basis::Runs }, findings)
@@ -74,32 +83,18 @@ pub(super) fn reach(analysis: &Analysis, across: Family, within: Family) -> Verd
     let best = order.iter().copied().find(beats_all).filter(|_| order.len() > 1);
     let subject = best.unwrap_or(if let Family::Control(control) = across { control } else { order[0] });
     let writer = Writer { analysis, basis, findings, order, subject };
-    let mut verdict = Verdict {
-        basis,
-        difference: writer.has_difference(),
-        best: best.map(|index| analysis.solvers[index].solver.clone()),
-        text: writer.sentences(best.is_some()),
-        notes: Vec::new(),
-    };
-    verdict.notes = super::notes::on(analysis, &verdict, needed, [across, within]);
-    verdict
-}
-
-fn findings_across(analysis: &Analysis) -> Findings {
-    let mut findings = Findings::new();
-    analysis.pairs.iter().for_each(|pair| record(&mut findings, pair.indexes, pair.p_holm, pair.rank_biserial > 0.0));
-    findings
+    let (difference, text) = (writer.has_difference(), writer.sentences(best.is_some()));
+    let notes = super::notes::on(analysis, basis, difference, needed, [across, within]);
+    Verdict { basis, difference, best: best.map(|index| analysis.solvers[index].solver.clone()), text, notes }
 }
 
 fn findings_within(analysis: &Analysis, family: Family) -> Findings {
     let (instances, tests) = (&analysis.instances, || analysis.instance_pairs());
     let size = instances.iter().map(|instance| family.charge(instance.solvers.len(), instance.pairs.len())).sum();
     let adjusted = holm_among(&tests().map(|(_, pair)| pair.comparison.p).collect::<Vec<_>>(), size);
-    let mut findings = Findings::new();
-    for ((instance, pair), p_holm) in tests().zip(adjusted) {
-        record(&mut findings, pair.indexes, p_holm, instance.advantage(pair) > 0.5);
-    }
-    findings
+    tally(
+        tests().zip(adjusted).map(|((instance, pair), p_holm)| (pair.indexes, p_holm, instance.advantage(pair) > 0.5)),
+    )
 }
 
 /// Puts findings into sentences.
@@ -185,11 +180,9 @@ impl Writer<'_> {
     fn subject_sentences(&self) -> Vec<String> {
         let role = if self.analysis.control.is_some() { "The control " } else { "" };
         let subject = self.name(self.subject);
-        let scoring = |wanted| {
-            let matches =
-                |&rival: &usize| rival != self.subject && score(&self.findings, self.subject, rival) == wanted;
-            self.order.iter().copied().filter(matches).collect::<Vec<usize>>()
-        };
+        let rivals = || self.order.iter().copied().filter(|&rival| rival != self.subject);
+        let scoring =
+            |wanted| rivals().filter(|&rival| score(&self.findings, self.subject, rival) == wanted).collect_vec();
         let (level, untested) = (scoring(Some([0, 0])), scoring(None));
         let clauses = [
             (format!("{role}{subject} beats"), self.scored(0)),
@@ -210,12 +203,10 @@ impl Writer<'_> {
         let others = self.findings.iter().filter(|(pair, _)| !pair.contains(&self.subject));
         let sides = others.flat_map(|(&[a, b], wins)| [(a, b, wins[0]), (b, a, wins[1])]);
         let wins: Vec<_> = sides.filter(|&(.., won)| won > 0).collect();
-        let clauses = wins
-            .iter()
-            .map(|&(winner, loser, won)| format!("{} beats {}", self.name(winner), self.tallied(loser, won)));
+        let clause = |&(winner, loser, won): &_| format!("{} beats {}", self.name(winner), self.tallied(loser, won));
         match wins.len() {
             0 => None,
-            1..=LISTED => Some(format!("Also, {}.", list(clauses))),
+            1..=LISTED => Some(format!("Also, {}.", list(wins.iter().map(clause)))),
             more => Some(format!("The data support {more} more differences.")),
         }
     }
@@ -236,6 +227,6 @@ impl Writer<'_> {
             let names = list(group.iter().map(|&position| self.name(others[position])));
             format!("between {}{names}", if group.len() > 2 { "any of " } else { "" })
         };
-        Some(format!("{OPENING} {}.", groups.iter().map(clause).collect::<Vec<_>>().join("; nor ")))
+        Some(format!("{OPENING} {}.", groups.iter().map(clause).join("; nor ")))
     }
 }

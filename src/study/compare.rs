@@ -1,8 +1,9 @@
 //! Makes the runs that a folder lacks, and gathers them.
 
-use std::collections::HashSet;
 use std::num::NonZero;
 use std::path::Path;
+
+use itertools::Itertools;
 
 use super::folder::Folder;
 use super::plan::Trial;
@@ -40,9 +41,8 @@ impl Plan<'_> {
 
         let mut records = folder.records(&own.iter().map(|trial| trial.key).collect())?;
         records.retain(|_, record| !(options.retry_failed && record.failure.is_some()));
-        let mut planned = HashSet::new();
-        let is_due = |trial: &&Trial| !records.contains_key(&trial.key) && planned.insert(trial.key);
-        let mut due: Vec<Trial> = own.iter().filter(is_due).copied().collect();
+        let lacking = own.iter().copied().filter(|trial| !records.contains_key(&trial.key));
+        let mut due = lacking.unique_by(|trial| trial.key).collect_vec();
         // Solvers take turns, so that a machine whose speed drifts favours none of them.
         due.sort_by_key(|trial| (trial.case, trial.number));
 

@@ -47,11 +47,10 @@ impl Fingerprint {
         // On Linux this is the image that runs, even if a build has since replaced its file.
         let running = || Self::of_file(Path::new("/proc/self/exe"));
         let installed = |_| Self::of_file(&std::env::current_exe().map_err(Error::caused_by)?);
-        let executable = || PROGRAM.get_or_init(|| running().or_else(installed)).clone();
-        registry
-            .fingerprint
-            .as_ref()
-            .map_or_else(executable, |stated| Ok(Self::of(&(env!("CARGO_PKG_VERSION"), stated))))
+        match &registry.fingerprint {
+            Some(stated) => Ok(Self::of(&(env!("CARGO_PKG_VERSION"), stated))),
+            None => PROGRAM.get_or_init(|| running().or_else(installed)).clone(),
+        }
     }
 
     fn finish(hasher: Sha256) -> Self {

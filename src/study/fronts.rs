@@ -1,5 +1,7 @@
 //! The values that runs on one instance are compared by: their objectives, or their fronts' hypervolumes.
 
+use itertools::Itertools;
+
 use super::record::Record;
 use crate::model::Metric;
 use crate::stats::hypervolume;
@@ -20,7 +22,7 @@ impl Frame {
         let side = |(axis, metric): (usize, &Metric)| {
             let points = records.clone().flat_map(|record| &record.front);
             let values = points.filter_map(|point| point.get(axis)).map(|&value| metric.sense.orient(value));
-            let (best, worst) = (values.clone().fold(f64::NAN, f64::min), values.fold(f64::NAN, f64::max));
+            let (best, worst) = values.minmax().into_option().unwrap_or((f64::NAN, f64::NAN));
             // Rounding is no trade-off, and must not be stretched into one.
             let range = if worst - best > 1e-9 * worst.abs() { worst - best } else { worst.abs().max(1.0) };
             [best, worst + MARGIN * range]

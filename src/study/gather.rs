@@ -45,12 +45,8 @@ impl Plan<'_> {
             let frame = Frame::around(trials.iter().map(|trial| &records[&trial.key]), case.front_metrics());
             for trial in trials {
                 let (record, label) = (&records[&trial.key], &trial.entrant.label);
-                runs.push(Finished {
-                    trial,
-                    record,
-                    value: frame.value(record),
-                    outcome: case.observe(label, record, &frame),
-                });
+                let outcome = case.observe(label, record, &frame);
+                runs.push(Finished { trial, record, value: frame.value(record), outcome });
             }
             frames.push(frame);
         }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::case::Case;
@@ -50,7 +51,7 @@ impl<'r> Plan<'r> {
         let (cases, program) = (cases.into_iter().collect::<Result<Vec<_>>>()?, program?);
 
         let files = cases.iter().flat_map(|case| case.files.iter().cloned());
-        let mut inputs: Vec<PathBuf> = study.path().map(Path::to_owned).into_iter().chain(files).collect();
+        let mut inputs = study.path().map(Path::to_owned).into_iter().chain(files).collect_vec();
         let mut fingerprints = Vec::new();
         for Entrant { method, .. } in &study.solvers {
             fingerprints.push(match method {
@@ -63,9 +64,7 @@ impl<'r> Plan<'r> {
                 }
             });
         }
-        inputs.sort_unstable();
-        inputs.dedup();
-
+        let inputs = inputs.into_iter().sorted_unstable().dedup().collect();
         let plan = Self { registry, study, cases, inputs, fingerprints };
         if plan.runs() > MAX_RUNS {
             let cause = format!("the study has {} runs, and the limit is {MAX_RUNS}", plan.runs());

@@ -63,10 +63,6 @@ impl Record {
         }
     }
 
-    fn failed(cause: String, seconds: f64) -> Self {
-        Self { failure: Some(cause), seconds, ..Self::default() }
-    }
-
     /// The record of `attempt`, which fails as a run if it panics or gives a cause.
     pub fn catching(attempt: impl FnOnce() -> Result<Result<Self, String>>) -> Result<Self> {
         let start = Instant::now();
@@ -74,7 +70,8 @@ impl Record {
             let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
             Ok(Err(format!("it panicked: {}", message.unwrap_or("no message"))))
         })?;
-        Ok(outcome.unwrap_or_else(|cause| Self::failed(cause, start.elapsed().as_secs_f64())))
+        let seconds = start.elapsed().as_secs_f64();
+        Ok(outcome.unwrap_or_else(|cause| Self { failure: Some(cause), seconds, ..Self::default() }))
     }
 
     /// The run as a report takes it.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use indexmap::IndexSet;
+use itertools::Itertools;
 use serde_json::json;
 
 use super::case::Case;
@@ -39,11 +39,11 @@ impl Plan<'_> {
         };
         Ok(Study {
             title: self.study.title.clone(),
-            objective: shared(self.cases.iter().map(measure)),
+            objective: self.cases.iter().map(measure).all_equal_value().ok(),
             control: self.study.control.clone(),
             runs: Vec::new(),
             timed: self.cases.iter().all(|case| case.stop.is_by_clock()),
-            front_metrics: shared(frames.iter().map(metrics)).unwrap_or_default(),
+            front_metrics: frames.iter().map(metrics).all_equal_value().unwrap_or_default(),
             solvers: self.study.solvers.iter().map(solver).collect(),
             settings: self.settings(frames)?,
             source: Some(self.study.source.clone()),
@@ -76,24 +76,15 @@ type Fact = (&'static str, Option<String>);
 
 fn facts(case: &Case<'_>, frame: &Frame) -> Vec<Fact> {
     let filled = |text: String| Some(text).filter(|text| !text.is_empty());
-    let parameters = filled(plain(&case.parameters)).filter(|_| case.parameters != json!({}));
-    let corners = frame.corners().map(|(metric, [_, reference])| format!("{metric} {}", figure(reference)));
+    let parameters = filled(plain(&case.parameters)).map(|own| format!(" ({own})")).unwrap_or_default();
+    let mut corners = frame.corners().map(|(metric, [_, reference])| format!("{metric} {}", figure(reference)));
     vec![
-        (
-            "Problem",
-            Some(format!("{}{}", case.info.name, parameters.map(|own| format!(" ({own})")).unwrap_or_default())),
-        ),
+        ("Problem", Some(format!("{}{parameters}", case.info.name))),
         ("Objective", Some(case.objective.to_string())),
         ("Deadline", case.goal.deadline.map(|seconds| format!("{} s", figure(seconds)))),
         ("Budget", case.goal.budget.map(figure)),
         ("Stop", Some(plain(&json!(case.stop)))),
-        ("Reference point", filled(corners.collect::<Vec<_>>().join(", "))),
+        ("Reference point", filled(corners.join(", "))),
         ("Input", filled(case.notes.join("; "))),
     ]
-}
-
-/// The value that all have, if they agree.
-fn shared<T: Eq + std::hash::Hash>(values: impl Iterator<Item = T>) -> Option<T> {
-    let mut distinct: IndexSet<T> = values.collect();
-    distinct.pop().filter(|_| distinct.is_empty())
 }

@@ -1,10 +1,11 @@
 //! From a study's `instances` and platforms to named run files.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use glob::{MatchOptions, Pattern};
+use itertools::Itertools;
 
 use super::StudyFile;
 use super::file::tidy_name;
@@ -47,8 +48,8 @@ impl Source {
         if instances.is_empty() || instances.len().saturating_mul(platforms.len()) > most {
             return Err(study.place_of("instances").error(format!("a study needs from 1 to {most} `instances`")));
         }
-        let choices: Vec<_> = platforms.iter().map(Some).chain(platforms.is_empty().then_some(None)).collect();
-        let source = |instance: &Named<Instance>, platform: Option<&Named<Platform>>| {
+        let choices = platforms.iter().map(Some).pad_using(1, |_| None);
+        let source = |(instance, platform): (&Named<Instance>, Option<&Named<Platform>>)| {
             let on = platform.filter(|_| platforms.len() > 1);
             let name = |own: String, on: Option<String>| on.into_iter().fold(own, |own, on| format!("{own} @ {on}"));
             Self {
@@ -58,7 +59,7 @@ impl Source {
                 platform: platform.map(|platform| platform.item.clone()).unwrap_or_default(),
             }
         };
-        Ok(instances.iter().flat_map(|instance| choices.iter().map(|&platform| source(instance, platform))).collect())
+        Ok(instances.iter().cartesian_product(choices).map(source).collect())
     }
 
     /// The name that it shares with the same instance on other platforms.
@@ -102,8 +103,7 @@ impl<T> Named<T> {
 /// Adds folders to the names that need them to differ.
 fn tell_apart<T>(mut all: Vec<Named<T>>) -> Result<Vec<Named<T>>> {
     loop {
-        let mut bearers: HashMap<String, usize> = HashMap::new();
-        all.iter().for_each(|named| *bearers.entry(named.name()).or_default() += 1);
+        let bearers = all.iter().map(Named::name).counts();
         let shared: Vec<&mut Named<T>> = all.iter_mut().filter(|named| bearers[&named.name()] > 1).collect();
         let Some(last) = shared.last() else { return Ok(all) };
         if shared.iter().all(|named| named.shown >= named.parts.len()) {
@@ -174,9 +174,8 @@ pub(super) fn matches(node: &Node, pattern: &str) -> Result<Vec<PathBuf>> {
     let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
     let refusal = |cause: &dyn std::fmt::Display| node.place.error(format!("cannot look for `{pattern}`: {cause}"));
     let found = glob::glob_with(&Path::new(&folder).join(pattern).to_string_lossy(), options);
-    let found: Result<Vec<PathBuf>, _> = found.map_err(|error| refusal(&error.msg))?.collect();
-    let files: Vec<PathBuf> =
-        found.map_err(|error| refusal(&error))?.into_iter().filter(|path| !path.is_dir()).collect();
+    let files = found.map_err(|error| refusal(&error.msg))?.filter_ok(|path| !path.is_dir());
+    let files: Vec<PathBuf> = files.try_collect().map_err(|error| refusal(&error))?;
     if files.is_empty() {
         return Err(node.place.error(format!("no file matches `{}`", literal.display())));
     }

@@ -1,5 +1,7 @@
 //! An axis: its range, its scale and its ticks.
 
+use itertools::Itertools;
+
 use crate::text::significant;
 
 /// Values are held within this, so that no span overflows.
@@ -18,10 +20,7 @@ pub struct Axis {
 /// The least and the greatest finite value; 0 and 1 if there is none.
 fn extent(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
     let finite = values.into_iter().filter(|value| value.is_finite()).map(|value| value.clamp(-LARGEST, LARGEST));
-    finite
-        .map(|value| (value, value))
-        .reduce(|(low, high), (value, _)| (low.min(value), high.max(value)))
-        .unwrap_or((0.0, 1.0))
+    finite.minmax().into_option().unwrap_or((0.0, 1.0))
 }
 
 impl Axis {

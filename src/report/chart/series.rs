@@ -1,5 +1,7 @@
 //! Charts of two quantities: curves with a band of spread, and clouds of points.
 
+use itertools::Itertools;
+
 use super::{Axis, Drawing, Key, Plot, Series};
 
 /// A line, a cloud of points, or the outline of a band.
@@ -44,11 +46,8 @@ fn draw_line(plot: &mut Plot, up: &Axis, curve: &Points) {
 /// The same line with at most four points in each column of pixels: the first, the extremes and the last.
 fn thinned(points: &[[f64; 2]]) -> Vec<[f64; 2]> {
     let keep = |column: &[[f64; 2]]| {
-        let by_height = |one: &usize, other: &usize| column[*one][1].total_cmp(&column[*other][1]);
-        let extremes = [(0..column.len()).min_by(by_height), (0..column.len()).max_by(by_height)];
-        let mut kept: Vec<usize> = extremes.into_iter().flatten().chain([0, column.len() - 1]).collect();
-        kept.sort_unstable();
-        kept.into_iter().map(|index| column[index]).collect::<Vec<_>>()
+        let (top, bottom) = column.iter().map(|point| point[1]).position_minmax().into_option().unwrap_or_default();
+        [0, top.min(bottom), top.max(bottom), column.len() - 1].map(|index| column[index])
     };
     points.chunk_by(|one, other| one[0].floor() == other[0].floor()).flat_map(keep).collect()
 }

@@ -3,6 +3,7 @@
 //! It sets only presentation attributes, which Inkscape and other converters to PDF keep.
 
 use askama::filters::{Html, escape};
+use itertools::Itertools;
 
 use super::{INK, Style};
 use crate::text::printable;
@@ -35,8 +36,7 @@ fn pixel(position: f64) -> f64 {
 }
 
 fn escaped(text: &str) -> String {
-    let text = printable(text);
-    let Ok(escaped) = escape(&*text, Html);
+    let Ok(escaped) = escape(printable(text), Html);
     escaped.to_string()
 }
 
@@ -109,8 +109,7 @@ impl Svg {
 
     /// A marker at each point. Those that fall on the same two pixels are drawn once.
     pub fn markers(&mut self, points: impl IntoIterator<Item = [f64; 2]>, style: Style, opacity: f64) {
-        let mut taken = std::collections::HashSet::new();
-        let fresh = points.into_iter().filter(|point| taken.insert(point.map(|at| (at / 2.0) as i32)));
+        let fresh = points.into_iter().unique_by(|point| point.map(|at| (at / 2.0) as i32));
         let path: String = fresh.map(|[x, y]| format!("M{} {}{}", pixel(x), pixel(y), style.marker)).collect();
         self.fill(&path, style.color, opacity);
     }
@@ -145,15 +144,12 @@ impl Svg {
         let size = format!(r#"width="{width}" height="{height}" viewBox="0 0 {width} {height}""#);
         let font = format!(r#"font-family="Helvetica, Arial, sans-serif" font-size="{FONT}" fill="{INK}""#);
         let paper = format!(r#"<rect width="{width}" height="{height}" fill="white"/>"#);
-        Drawing {
-            markup: format!(r#"<svg xmlns="http://www.w3.org/2000/svg" {size} {font}>{paper}{body}</svg>"#),
-            width,
-        }
+        let markup = format!(r#"<svg xmlns="http://www.w3.org/2000/svg" {size} {font}>{paper}{body}</svg>"#);
+        Drawing { markup, width }
     }
 }
 
 fn outline(points: &[[f64; 2]]) -> String {
-    let mut corners: Vec<String> = points.iter().map(|&[x, y]| format!("{} {}", pixel(x), pixel(y))).collect();
-    corners.dedup();
-    if corners.is_empty() { String::new() } else { format!("M{}", corners.join(" ")) }
+    let corners = points.iter().map(|&[x, y]| format!("{} {}", pixel(x), pixel(y))).dedup().join(" ");
+    if corners.is_empty() { corners } else { format!("M{corners}") }
 }

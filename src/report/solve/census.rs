@@ -8,7 +8,7 @@ use crate::scenario::Input;
 use crate::schedule::{Row, Schedule};
 
 /// The most tasks that are kept, to be drawn one by one.
-const KEPT_TASKS: usize = 2000;
+pub const KEPT_TASKS: usize = 2000;
 
 pub struct Task {
     pub name: String,
@@ -97,10 +97,6 @@ impl Census {
 
     pub fn knows_cores(&self) -> bool {
         self.vms.values().all(|vm| vm.cores.is_some())
-    }
-
-    pub fn has_every_task(&self) -> bool {
-        self.tasks <= KEPT_TASKS
     }
 }
 

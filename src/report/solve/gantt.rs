@@ -1,6 +1,8 @@
 //! The Gantt chart: every task where they can be told apart, and otherwise how busy each VM is over time.
 
-use super::census::{Census, Task, span};
+use itertools::Itertools;
+
+use super::census::{Census, KEPT_TASKS, Task, span};
 use crate::report::chart::{Anchor, Axis, Key, Plot, Series, Style, TOP, shorten, text_width};
 use crate::report::page::Figure;
 use crate::schedule::Schedule;
@@ -39,10 +41,10 @@ fn time_axis(census: &Census) -> Axis {
 
 /// Deals a VM's tasks into the fewest lanes in which none overlap.
 fn lanes(tasks: &[Task]) -> Vec<Vec<&Task>> {
-    let mut by_start: Vec<&Task> = tasks.iter().collect();
-    by_start.sort_by(|one, other| one.start.total_cmp(&other.start).then(one.finish.total_cmp(&other.finish)));
+    let by_time =
+        |one: &&Task, other: &&Task| one.start.total_cmp(&other.start).then(one.finish.total_cmp(&other.finish));
     let mut lanes: Vec<Vec<&Task>> = Vec::new();
-    for task in by_start {
+    for task in tasks.iter().sorted_by(by_time) {
         let is_free = |last: &&Task| last.finish <= task.start * (1.0 + 1e-9);
         match lanes.iter_mut().find(|lane| lane.last().is_some_and(is_free)) {
             Some(lane) => lane.push(task),
@@ -55,16 +57,14 @@ fn lanes(tasks: &[Task]) -> Vec<Vec<&Task>> {
 fn task_chart(census: &Census, subject: &str) -> Option<Figure> {
     const GAP: f64 = 4.0;
     // Idle VMs have a row only where there is room for all.
-    let drawn: Vec<_> =
-        census.vms.iter().filter(|(_, vm)| vm.task_count > 0 || census.vms.len() <= MOST_ROWS).collect();
-    if !census.has_every_task() || drawn.len() > MOST_ROWS {
+    let drawn = census.vms.iter().filter(|(_, vm)| vm.task_count > 0 || census.vms.len() <= MOST_ROWS).collect_vec();
+    if census.tasks > KEPT_TASKS || drawn.len() > MOST_ROWS {
         return None;
     }
     let rows: Vec<Vec<Vec<&Task>>> = drawn.iter().map(|(_, vm)| lanes(&vm.tasks)).collect();
     let all_lanes = Some(rows.iter().map(Vec::len).sum::<usize>()).filter(|&lanes| lanes <= MOST_LANES)?;
     let lane_height = (HEIGHT / all_lanes as f64).clamp(3.0, 19.0).floor();
-    let heights: Vec<f64> =
-        rows.iter().map(|lanes| (lanes.len().max(1) as f64 * lane_height + GAP).max(LINE)).collect();
+    let heights = rows.iter().map(|lanes| (lanes.len().max(1) as f64 * lane_height + GAP).max(LINE)).collect_vec();
     let names: Vec<String> = drawn.iter().map(|(name, _)| shorten(name)).collect();
     let middles = heights.iter().scan(0.0, |depth, height| {
         *depth += height;

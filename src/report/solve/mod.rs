@@ -42,13 +42,12 @@ pub fn solve_page(result: &RunResult, run: &Run<'_>) -> Result<String> {
     let (tasks, vms, solver) = (count(census.tasks, "task"), count(census.vms.len(), "VM"), &result.solver);
     let (work, seconds) =
         (count(result.solved.evaluations as usize, "evaluation"), significant(result.solved.seconds, 3));
+    let remarks = result.notes.iter().chain(&solution.notes).map(|note| sentence(note));
     let page = Page {
         title: file.map_or_else(|| result.problem.clone(), |name| name.to_string_lossy().into_owned()),
         subtitle: format!("Problem {}: {tasks} on {vms}. Solver {solver}: {work} in {seconds} s.", result.problem),
         findings: findings(result, run),
-        notes: violations(solution)
-            .chain(result.notes.iter().chain(&solution.notes).map(|note| sentence(note)))
-            .collect(),
+        notes: violations(solution).chain(remarks).collect(),
         sections,
     };
     page.html()

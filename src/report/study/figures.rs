@@ -1,5 +1,7 @@
 //! The figures of the whole study and of each instance.
 
+use itertools::Itertools;
+
 use super::convergence;
 use super::gap::Gap;
 use super::layout::{Layout, Shown};
@@ -40,8 +42,7 @@ pub fn of_instance(layout: &Layout, position: usize) -> Vec<Figure> {
 /// A name that is safe on any file system and in LaTeX. The number keeps it apart from the others.
 fn file_stem(position: usize, instance: &str) -> String {
     let words = instance.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    let number = format!("{:03}", position + 1);
-    [number.as_str()].into_iter().chain(words).collect::<Vec<_>>().join("-").chars().take(60).collect()
+    [&*format!("{:03}", position + 1)].into_iter().chain(words).join("-").chars().take(60).collect()
 }
 
 /// Whether a far-off solver would squeeze the leading ones into a sliver of a linear axis.
@@ -69,8 +70,8 @@ fn gap_boxes(layout: &Layout, instance: Option<usize>, gap: Gap) -> Drawing {
 }
 
 fn median_front<'a>(solver: &'a Shown, position: usize) -> Option<Series<'a, Vec<f64>>> {
-    let mut runs: Vec<_> =
-        solver.runs_on(Some(position)).iter().map(|(_, run)| run).filter(|run| !run.front.is_empty()).collect();
+    let mut runs =
+        solver.runs_on(Some(position)).iter().map(|(_, run)| run).filter(|run| !run.front.is_empty()).collect_vec();
     runs.sort_by(|one, other| one.outcome.cost().total_cmp(&other.outcome.cost()));
     runs.get(runs.len() / 2).map(|run| solver.series(run.front.clone()))
 }

@@ -84,9 +84,9 @@ impl<'a> Layout<'a> {
 /// The best-ranked solvers, and the control wherever it ranks.
 fn shown<'a>(analysis: &Analysis) -> Vec<Shown<'a>> {
     let name = |index: usize| &analysis.solvers[index].solver;
-    let ranked = analysis.order().into_iter().enumerate();
-    let kept = ranked.filter(|&(place, index)| place < SHOWN_SOLVERS || Some(name(index)) == analysis.control.as_ref());
-    let order: Vec<usize> = kept.map(|(_, index)| index).collect();
+    let mut order = analysis.order();
+    let rest = order.split_off(SHOWN_SOLVERS.min(order.len()));
+    order.extend(rest.into_iter().find(|&index| Some(name(index)) == analysis.control.as_ref()));
     let labels: Vec<String> = order.iter().map(|&index| shorten(name(index))).collect();
     let solver = |(row, (&index, label)): (usize, (&usize, &String))| {
         // Long names that differ only in the middle are told apart by their row in the summary.

@@ -17,12 +17,14 @@ pub fn figure(layout: &Layout) -> Option<Figure> {
     if solvers.len() < 2 || (analysis.pairs.is_empty() && analysis.instances.len() > 1) {
         return None;
     }
-    let separated = separations(analysis);
+    let is_joined: HashMap<[usize; 2], bool> = match &analysis.instances[..] {
+        [only] => only.pairs.iter().map(|pair| (pair.indexes, pair.better.is_none())).collect(),
+        _ => analysis.pairs.iter().map(|pair| (pair.indexes, pair.better.is_none())).collect(),
+    };
     let untested_are_joined = analysis.control.is_none() && analysis.pairs.is_empty() && layout.omission().is_none();
     let groups = cliques(solvers.len(), |one, other| {
         let [one, other] = [solvers[one].index, solvers[other].index];
-        let test = separated.get(&[one, other]).or_else(|| separated.get(&[other, one]));
-        test.map_or(untested_are_joined, |&separated| !separated)
+        *is_joined.get(&[one, other]).or(is_joined.get(&[other, one])).unwrap_or(&untested_are_joined)
     });
 
     let last = ranks.iter().copied().fold(solvers.len() as f64, f64::max);
@@ -46,14 +48,6 @@ pub fn figure(layout: &Layout) -> Option<Figure> {
         plot.svg.markers(members, Style::plain(INK), 1.0);
     }
     Some(Figure::new("ranks", caption(analysis), plot.finish()))
-}
-
-/// For each pair that was tested, whether the test separates it.
-fn separations(analysis: &Analysis) -> HashMap<[usize; 2], bool> {
-    match &analysis.instances[..] {
-        [only] => only.pairs.iter().map(|pair| (pair.indexes, pair.better.is_some())).collect(),
-        _ => analysis.pairs.iter().map(|pair| (pair.indexes, pair.better.is_some())).collect(),
-    }
 }
 
 fn caption(analysis: &Analysis) -> String {

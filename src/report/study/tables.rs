@@ -32,20 +32,15 @@ pub fn summary(layout: &Layout) -> Table {
         table.caption += " Ranks go by each solver's median on each instance; the gap to the best of those is the \
                           median over instances.";
     }
-    let mut add = |heading, meaning, cells: Vec<String>| {
-        if table.add_column(heading, cells) {
-            table.caption += meaning;
-        }
-    };
     let gaps = solvers.iter().map(|solver| percent(Some(mean_gap_to_bound(layout, solver) / 100.0)));
-    add("Gap to bound", " The gap to the bound is the mean over feasible runs.", gaps.collect());
+    table.add_column("Gap to bound", " The gap to the bound is the mean over feasible runs.", gaps);
     let medians = |effort| solvers.iter().map(move |solver| median_of(solver.runs.iter().map(|(_, run)| *run), effort));
     let (seconds, evaluations) = (medians(SECONDS), medians(EVALUATIONS));
-    add("Seconds", " Effort is that of the median run.", seconds.map(|seconds| significant(seconds, 3)).collect());
-    add("Evaluations", "", evaluations.map(|evaluations| significant(evaluations.round(), 3)).collect());
+    table.add_column("Seconds", " Effort is that of the median run.", seconds.map(|seconds| significant(seconds, 3)));
+    table.add_column("Evaluations", "", evaluations.map(|evaluations| significant(evaluations.round(), 3)));
     for key in ["init", "guide"] {
         let setting = |solver| study.solvers.get(layout.name(solver))?.parameters.get(key).map(plain);
-        add(key, "", solvers.iter().map(|solver| setting(solver).unwrap_or_else(|| NO_FIGURE.to_owned())).collect());
+        table.add_column(key, "", solvers.iter().map(|solver| setting(solver).unwrap_or_else(|| NO_FIGURE.to_owned())));
     }
     table
 }
@@ -63,7 +58,7 @@ pub fn by_instance(layout: &Layout) -> Vec<Block> {
     let bounded = layout.references.iter().any(|reference| reference.measure(Gap::ToBound, Some(0.0)).is_finite());
     let caption = "Each solver's median on each instance, the best in bold.";
     let mut medians = grid(layout, "medians", caption, |position| alike(layout, position));
-    medians.add_column("Bound", layout.references.iter().map(|reference| significant(reference.bound(), 6)));
+    medians.add_column("Bound", "", layout.references.iter().map(|reference| significant(reference.bound(), 6)));
     let gap = |position: usize| {
         move |median| percent(Some(layout.references[position].measure(Gap::ToBound, Some(median)) / 100.0))
     };
@@ -152,10 +147,8 @@ pub fn failures(study: &Study) -> Option<Block> {
     let rows = by_solver.into_iter().map(|(solver, (instance, cause, runs))| {
         [solver.clone(), instance.clone(), cause.chars().take(CAUSE_LETTERS).collect(), runs.to_string()]
     });
-    finished(
-        Table::new("failures", "Runs that failed.", 3, &["Solver", "First on", "Cause there", "Runs"]).with(rows),
-        0,
-    )
+    let table = Table::new("failures", "Runs that failed.", 3, &["Solver", "First on", "Cause there", "Runs"]);
+    finished(table.with(rows), 0)
 }
 
 /// The solvers' parameters, the other settings and the study file.

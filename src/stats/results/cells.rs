@@ -34,9 +34,8 @@ pub fn is_summary(label: &str) -> bool {
 
 /// A name. Pasted text often has no-break spaces, which nobody can tell from plain ones.
 pub fn name(row: Row, column: &Column) -> Result<String> {
-    Some(row.text(column).replace('\u{a0}', " "))
-        .filter(|name| !name.is_empty())
-        .ok_or_else(|| row.error(column, "the name is missing"))
+    let name = row.text(column).replace('\u{a0}', " ");
+    if name.is_empty() { Err(row.error(column, "the name is missing")) } else { Ok(name) }
 }
 
 /// A run's value; `None` for a blank or a word such as `timeout`.

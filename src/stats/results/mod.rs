@@ -93,10 +93,8 @@ impl Shared {
     fn others(&self, table: &Table, taken: &[Option<&Column>]) -> Vec<Column> {
         let own = self.instance.iter().chain(&self.repetitions).chain(&self.sense);
         let taken: Vec<usize> = own.chain(taken.iter().copied().flatten()).map(Column::index).collect();
-        (0..table.headings().count())
-            .filter(|index| !taken.contains(index))
-            .map(|index| table.column_at(index))
-            .collect()
+        let free = (0..table.headings().count()).filter(|index| !taken.contains(index));
+        free.map(|index| table.column_at(index)).collect()
     }
 
     /// A row's instance and sense, in an observation that lacks the rest.

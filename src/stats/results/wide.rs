@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use itertools::Itertools;
+
 use super::{Results, Shared, cells};
 use crate::error::Result;
 use crate::formats::table::{Column, Table, is_missing};
@@ -52,16 +54,13 @@ fn row_labels(table: &Table, shared: &Shared) -> Result<Option<Column>> {
     // An exported index may stand before the names.
     let Some(first) = columns.iter().take(2).find(has_names).or(columns.first()) else { return Ok(None) };
     let is_index = table.heading(first).is_empty();
-    if has_names(&first)
-        || (cells::is_one_of(&LABELS, table.heading(first)) && (!is_index || shared.repetitions.is_empty()))
-    {
+    let is_label = cells::is_one_of(&LABELS, table.heading(first)) && (!is_index || shared.repetitions.is_empty());
+    if is_label || has_names(&first) {
         return Ok(Some(first.clone()));
     }
     let counts: Option<Vec<u64>> = table.rows().map(|row| row.text(first).parse().ok()).collect();
-    if !is_index
-        && shared.repetitions.is_empty()
-        && counts.is_some_and(|counts| counts.is_sorted_by(|one, next| one < next))
-    {
+    let rises = counts.is_some_and(|counts| counts.is_sorted_by(|one, next| one < next));
+    if rises && !is_index && shared.repetitions.is_empty() {
         let heading = table.heading(first);
         return Err(table.place().error(format!(
             "the column `{heading}` could be a solver, or could number the rows; head a first column `instance` or `run`"
@@ -103,6 +102,5 @@ fn holds_words(table: &Table, column: &Column) -> bool {
 
 /// Whether each row has its own instance and run. If not, a column of words may be what tells them apart.
 fn rows_are_distinct(table: &Table, shared: &Shared) -> bool {
-    let mut seen = HashSet::new();
-    table.rows().all(|row| seen.insert(shared.labels(row).collect::<Vec<_>>()))
+    table.rows().map(|row| shared.labels(row).collect_vec()).all_unique()
 }

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
+use itertools::Itertools;
 
 use super::Command;
 use crate::Result;
@@ -67,24 +68,19 @@ impl Command {
 /// in a folder that it mentions.
 fn modules(script: &Path) -> Option<Vec<PathBuf>> {
     let ending = script.extension().filter(|ending| SCRIPTS.iter().any(|known| known == ending))?;
-    let text = fs::metadata(script)
-        .ok()
-        .filter(|found| found.len() <= LARGEST_SCRIPT)
-        .and_then(|_| fs::read_to_string(script).ok())?;
+    fs::metadata(script).ok().filter(|found| found.len() <= LARGEST_SCRIPT)?;
+    let text = fs::read_to_string(script).ok()?;
     let words: HashSet<&str> =
         text.split(|letter: char| !(letter.is_alphanumeric() || "_-".contains(letter))).collect();
-    let within = |folder: &Path| {
-        fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten().map(|entry| entry.file_name())
+    let listed = |folder: &Path| {
+        let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+        entries.map(|entry| folder.join(entry.file_name())).collect_vec()
     };
-    let listed = |folder: &Path| within(folder).map(|name| folder.join(name)).collect::<Vec<_>>();
     let is_mentioned =
         |path: &PathBuf| path.file_stem().and_then(|stem| stem.to_str()).is_some_and(|stem| words.contains(stem));
     let mentioned = listed(script.parent()?).into_iter().filter(is_mentioned);
-    let mut found: Vec<PathBuf> =
-        mentioned.flat_map(|path| if path.is_dir() { listed(&path) } else { vec![path] }).collect();
-    found.retain(|path| path.extension() == Some(ending) && path.is_file());
-    found.sort_unstable();
-    Some(found)
+    let found = mentioned.flat_map(|path| if path.is_dir() { listed(&path) } else { vec![path] });
+    Some(found.filter(|path| path.extension() == Some(ending) && path.is_file()).sorted_unstable().collect())
 }
 
 fn is_executable(path: &Path) -> bool {

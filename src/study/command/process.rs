@@ -4,7 +4,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Child, Command};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -22,18 +22,32 @@ pub fn run(mut command: Command, input: &[u8], limits: &Limits<'_>) -> io::Resul
     let [mut stdin, stdout, stderr] = [tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?];
     stdin.write_all(input).and_then(|()| stdin.rewind())?;
     command.stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
     let start = Instant::now();
-    let ended =
-        Group::spawn(&mut command)?.watch(limits, || Ok(stdout.metadata()?.len() + stderr.metadata()?.len()))?;
+    let mut group = Group(command.spawn()?);
+    let ended = loop {
+        let status = group.0.try_wait()?;
+        if stdout.metadata()?.len() + stderr.metadata()?.len() > limits.bytes {
+            break Err(format!("it wrote more than {} MB", limits.bytes / 1_000_000));
+        } else if let Some(status) = status {
+            break Ok(status);
+        } else if start.elapsed() > limits.time {
+            break Err(format!("it was killed at its `timeout` of {} s", figure(limits.time.as_secs_f64())));
+        } else if limits.cancel.load(Ordering::Relaxed) {
+            break Err("it was interrupted".to_owned());
+        }
+        std::thread::sleep((start.elapsed() / 50).clamp(Duration::from_micros(100), Duration::from_millis(10)));
+    };
+    drop(group);
     let seconds = start.elapsed().as_secs_f64();
     let cause = match ended {
         Ok(status) if status.success() => return Ok(Ok((ending(&stdout, limits.bytes)?, seconds))),
         Ok(status) => {
+            let code = status.code();
             // A signal to the whole job may reach the program first. That is no failure of its own.
-            std::thread::sleep(Duration::from_millis(if matches!(status.code(), None | Some(129..)) { 50 } else { 0 }));
-            status
-                .code()
-                .map_or_else(|| format!("it ended with {status}"), |code| format!("it exited with status {code}"))
+            std::thread::sleep(Duration::from_millis(if matches!(code, None | Some(129..)) { 50 } else { 0 }));
+            code.map_or_else(|| format!("it ended with {status}"), |code| format!("it exited with status {code}"))
         }
         Err(cause) => cause,
     };
@@ -52,36 +66,6 @@ fn ending(mut file: &File, most: u64) -> io::Result<String> {
 
 /// A process and those that it starts. Dropping this kills them all.
 struct Group(Child);
-
-impl Group {
-    fn spawn(command: &mut Command) -> io::Result<Self> {
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(command, 0);
-        command.spawn().map(Self)
-    }
-
-    fn watch(
-        mut self,
-        limits: &Limits<'_>,
-        written: impl Fn() -> io::Result<u64>,
-    ) -> io::Result<Result<ExitStatus, String>> {
-        let start = Instant::now();
-        let cause = loop {
-            let status = self.0.try_wait()?;
-            if written()? > limits.bytes {
-                break format!("it wrote more than {} MB", limits.bytes / 1_000_000);
-            } else if let Some(status) = status {
-                return Ok(Ok(status));
-            } else if start.elapsed() > limits.time {
-                break format!("it was killed at its `timeout` of {} s", figure(limits.time.as_secs_f64()));
-            } else if limits.cancel.load(Ordering::Relaxed) {
-                break "it was interrupted".to_owned();
-            }
-            std::thread::sleep((start.elapsed() / 50).clamp(Duration::from_micros(100), Duration::from_millis(10)));
-        };
-        Ok(Err(cause))
-    }
-}
 
 impl Drop for Group {
     fn drop(&mut self) {

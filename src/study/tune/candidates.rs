@@ -1,5 +1,6 @@
 //! The settings that enter a race.
 
+use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
 use crate::document::{self, Node};
@@ -22,12 +23,8 @@ const ALTERNATIVES: [&[&str]; 5] = [
 
 /// The setting to beat: the study's own under that label, or else the solver's defaults.
 pub fn start(study: &StudyFile, name: &str) -> Result<Choice> {
-    match study.solvers.iter().find(|entrant| entrant.label == name).map(|entrant| &entrant.method) {
-        Some(method) => {
-            method.choice().cloned().ok_or_else(|| method.place().error("a command has no parameters to tune"))
-        }
-        None => Ok(Choice::named(name)),
-    }
+    let Some(own) = study.solvers.iter().find(|entrant| entrant.label == name) else { return Ok(Choice::named(name)) };
+    own.method.choice().cloned().ok_or_else(|| own.method.place().error("a command has no parameters to tune"))
 }
 
 /// The study's own settings of a solver.
@@ -141,8 +138,6 @@ pub fn is_same(one: &Choice, other: &Choice) -> bool {
     json!(one) == json!(other)
 }
 
-pub fn distinct(mut field: Vec<Choice>) -> Vec<Choice> {
-    let mut seen = std::collections::HashSet::new();
-    field.retain(|choice| seen.insert(json!(choice)));
-    field
+pub fn distinct(field: impl IntoIterator<Item = Choice>) -> Vec<Choice> {
+    field.into_iter().unique_by(|choice| json!(choice)).collect()
 }

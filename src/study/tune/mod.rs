@@ -6,6 +6,8 @@ mod tuned;
 
 pub use tuned::{Gain, Tuned};
 
+use itertools::Itertools;
+
 use super::fingerprint::Fingerprint;
 use super::fronts::Frame;
 use super::plan::Trial;
@@ -22,13 +24,6 @@ pub const DEFAULT_TUNING_RUNS: usize = 1000;
 const RACES: usize = 3;
 /// With fewer runs of each, the test on an instance could hardly find a difference.
 const LEAST_TEST_RUNS: usize = 10;
-
-/// An instance, and a seed that all candidates share on it.
-#[derive(Clone, Copy)]
-struct Heat {
-    case: usize,
-    seed: u64,
-}
 
 struct Tuner<'a, 'r> {
     plan: &'a Plan<'r>,
@@ -58,10 +53,8 @@ impl Tuner<'_, '_> {
         let study = &self.plan.study;
         let start = candidates::start(study, name)?;
         let stated = candidates::stated(self.plan, name, &start)?;
-        self.refusals(&[std::slice::from_ref(&start), stated.as_deref().unwrap_or(&[])].concat())?
-            .into_iter()
-            .flatten()
-            .try_for_each(Err)?;
+        let given = [&start].into_iter().chain(stated.iter().flatten()).cloned().collect_vec();
+        self.refusals(&given)?.into_iter().flatten().try_for_each(Err)?;
 
         let tested = if held_out.is_empty() { self.raced.clone() } else { held_out.to_vec() };
         let test_runs = study.runs.max(LEAST_TEST_RUNS);
@@ -88,7 +81,7 @@ impl Tuner<'_, '_> {
             standing = self.race(field, (left / (races - race).min(2)).max(needed))?;
         }
         let winner = standing.swap_remove(0);
-        let observations = self.test([&winner, &start], &tested, test_runs)?;
+        let observations = self.test(&[winner.clone(), start.clone()], &tested, test_runs)?;
         let names = |cases: &[usize]| cases.iter().map(|&case| self.plan.cases[case].source.name.clone()).collect();
         Ok(Tuned {
             gain: Gain::of(&observations)?,
@@ -110,9 +103,8 @@ impl Tuner<'_, '_> {
         // Only a result holds the defaults of a problem's own methods.
         let mut field = candidates::around(leader, &run.solve(leader, job)?.solved.parameters);
         field.extend(if is_first { candidates::listed(&plan.study, name) } else { candidates::blends(standing) });
-        let mut refusals = self.refusals(&field)?.into_iter();
-        field.retain(|_| refusals.next().flatten().is_none());
-        Ok(candidates::distinct(field))
+        let judged = self.refusals(&field)?.into_iter().zip(field);
+        Ok(candidates::distinct(judged.filter(|(refusal, _)| refusal.is_none()).map(|(_, choice)| choice)))
     }
 
     /// For each setting, the first reason why it cannot run on some instance.
@@ -127,11 +119,13 @@ impl Tuner<'_, '_> {
         Ok(refusals)
     }
 
-    /// Every setting's record in every heat: by heat, then by setting.
-    fn hold(&self, heats: &[Heat], field: &[&Choice]) -> Result<Vec<Record>> {
-        let entrant = |&choice: &&Choice| Entrant { label: choice.name.clone(), method: Method::Named(choice.clone()) };
-        let entrants: Vec<Entrant> = field.iter().map(entrant).collect();
-        let trials = heats.iter().flat_map(|&Heat { case, seed }| {
+    /// Every setting's record in every heat: by heat, then by setting. A heat is an instance and a number, which with
+    /// the `stage` give the seed that all settings share.
+    fn hold(&self, stage: &str, heats: &[(usize, usize)], field: &[Choice]) -> Result<Vec<Record>> {
+        let entrant = |choice: &Choice| Entrant { label: choice.name.clone(), method: Method::Named(choice.clone()) };
+        let entrants = field.iter().map(entrant).collect_vec();
+        let trials = heats.iter().flat_map(|&(case, number)| {
+            let seed = self.plan.cases[case].seed(self.plan.study.seed, stage, number);
             entrants.iter().map(move |entrant| Trial { case, entrant, number: 0, seed, key: Fingerprint::default() })
         });
         let records = self.plan.make(&trials.collect::<Vec<_>>(), self.options, |_| Ok(()))?;
@@ -139,17 +133,15 @@ impl Tuner<'_, '_> {
     }
 
     /// The winner's and the starting setting's runs, on seeds that no race used.
-    fn test(&self, pair: [&Choice; 2], cases: &[usize], runs: usize) -> Result<Vec<Observation>> {
+    fn test(&self, pair: &[Choice; 2], cases: &[usize], runs: usize) -> Result<Vec<Observation>> {
         let mut observations = Vec::new();
         for &position in cases {
             let case = &self.plan.cases[position];
-            let heat = |number| Heat { case: position, seed: case.seed(self.plan.study.seed, "test", number) };
-            let records = self.hold(&(0..runs).map(heat).collect::<Vec<_>>(), &pair)?;
+            let records = self.hold("test", &(0..runs).map(|number| (position, number)).collect_vec(), pair)?;
             let frame = Frame::around(records.iter(), case.front_metrics());
-            let labelled = records.iter().zip(tuned::LABELS.iter().cycle());
-            observations.extend(
-                labelled.map(|(record, label)| Observation { seconds: None, ..case.observe(label, record, &frame) }),
-            );
+            for (record, label) in records.iter().zip(["tuned", "untuned"].iter().cycle()) {
+                observations.push(Observation { seconds: None, ..case.observe(label, record, &frame) });
+            }
         }
         Ok(observations)
     }
@@ -158,13 +150,11 @@ impl Tuner<'_, '_> {
 /// The instances to race on, and those to hold out. They are drawn, since names often repeat in a cycle.
 fn split(Plan { cases, study, .. }: &Plan<'_>) -> (Vec<usize>, Vec<usize>) {
     // One workload on another platform is not unseen, so it goes to one side with all of its platforms.
-    let mut workloads: Vec<String> = cases.iter().map(|case| case.source.workload()).collect();
-    workloads.sort_by_cached_key(|name| Fingerprint::of(&(study.seed, name)).0);
-    workloads.dedup();
+    let place = |name: &String| Fingerprint::of(&(study.seed, name)).0;
+    let workloads = cases.iter().map(|case| case.source.workload()).unique().sorted_by_cached_key(place).collect_vec();
     let held_out = &workloads[..(workloads.len() + 1) / 3];
-    let place = |&case: &usize| Fingerprint::of(&(study.seed, &cases[case].source.name)).0;
     let (mut raced, held_out): (Vec<_>, _) =
         (0..cases.len()).partition(|&case| !held_out.contains(&cases[case].source.workload()));
-    raced.sort_by_cached_key(place);
+    raced.sort_by_cached_key(|&case| place(&cases[case].source.name));
     (raced, held_out)
 }

@@ -1,6 +1,8 @@
 //! A race: settings run heat after heat, and leave once the tests show them to be worse than the leader.
 
-use super::{Heat, Tuner};
+use itertools::Itertools;
+
+use super::Tuner;
 use crate::Result;
 use crate::scenario::Choice;
 use crate::stats::{ALPHA, friedman, mean_ranks, wilcoxon};
@@ -26,26 +28,20 @@ impl Tuner<'_, '_> {
             field = pick(&field, &lasting);
             costs = costs.iter().map(|heat| pick(heat, &lasting)).collect();
         }
-        let (ranks, mut order) = (mean_ranks(&costs), Vec::from_iter(0..field.len()));
-        order.sort_by(|&one, &other| ranks[one].total_cmp(&ranks[other]));
-        Ok(pick(&field, &order))
+        let ranks = mean_ranks(&costs);
+        Ok(pick(&field, &(0..field.len()).sorted_by(|&one, &other| ranks[one].total_cmp(&ranks[other])).collect_vec()))
     }
 
     /// A row of costs for each of the next heats.
     fn costs(&mut self, field: &[Choice], count: usize) -> Result<Vec<Vec<f64>>> {
-        let plan = self.plan;
-        let heat = |number: usize| {
-            let case = self.raced[number % self.raced.len()];
-            Heat { case, seed: plan.cases[case].seed(plan.study.seed, "race", number) }
-        };
-        let heats: Vec<Heat> = (self.heats..self.heats + count).map(heat).collect();
-        let records = self.hold(&heats, &field.iter().collect::<Vec<_>>())?;
+        let numbers = self.heats..self.heats + count;
+        let heats = numbers.map(|number| (self.raced[number % self.raced.len()], number)).collect_vec();
+        let records = self.hold("race", &heats, field)?;
         (self.heats, self.runs) = (self.heats + count, self.runs + records.len());
-        let rows = heats.iter().zip(records.chunks(field.len())).map(|(heat, records)| {
-            let case = &plan.cases[heat.case];
+        let rows = heats.iter().zip(records.chunks(field.len())).map(|(&(case, _), records)| {
+            let case = &self.plan.cases[case];
             let frame = Frame::around(records.iter(), case.front_metrics());
-            let cost = |record| frame.achieved(record).map_or(f64::INFINITY, |value| case.value_sense().orient(value));
-            records.iter().map(cost).collect()
+            records.iter().map(|record| case.observe("", record, &frame).cost()).collect()
         });
         Ok(rows.collect())
     }

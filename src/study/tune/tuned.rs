@@ -12,9 +12,6 @@ use crate::scenario::Choice;
 use crate::stats::{Analysis, InstanceAnalysis, Observation, same};
 use crate::text::{count, list, percent, printable};
 
-/// What the test calls the winner and the starting setting.
-pub const LABELS: [&str; 2] = ["tuned", "untuned"];
-
 /// The winner of a tuning. It displays as a few sentences.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
