@@ -4,7 +4,6 @@ use askama::Template;
 
 use super::chart::Drawing;
 use super::table::Table;
-use crate::error::{Error, Result};
 use crate::text::printable;
 
 /// The rows of a table that a page shows. Its files have them all.
@@ -43,7 +42,7 @@ pub enum Block {
     },
 }
 
-/// A whole report.
+/// A whole report, as HTML that needs no other file.
 #[derive(Debug, Template)]
 #[template(path = "page.html")]
 pub struct Page {
@@ -55,13 +54,6 @@ pub struct Page {
     pub notes: Vec<String>,
     /// Blocks under their headings.
     pub sections: Vec<(&'static str, Vec<Block>)>,
-}
-
-impl Page {
-    /// The page as HTML that needs no other file.
-    pub fn html(&self) -> Result<String> {
-        self.render().map_err(Error::new)
-    }
 }
 
 impl Block {

@@ -45,9 +45,8 @@ fn few_runs(analysis: &Analysis) -> Option<String> {
     };
     let is_lopsided = |(_, pair): &(_, &InstancePair)| pair.better.is_none() && pair.comparison.a12.fract() == 0.0;
     if !pairs().any(|pair| could_tell(&pair)) {
-        return Some(
-            "Too few runs: with so few, even solvers whose results never overlap would not pass the test.".into(),
-        );
+        let note = "Too few runs: with so few, even solvers whose results never overlap would not pass the test.";
+        return Some(note.to_owned());
     }
     let (_, InstancePair { a, b, .. }) = pairs().filter(is_lopsided).find(|pair| !could_tell(pair))?;
     let [a, b] = [a, b].map(|name| printable(name));

@@ -87,19 +87,16 @@ impl<'r> Case<'r> {
         names.iter().filter_map(|name| self.info.all_metrics().find(|metric| metric.name == name)).collect()
     }
 
-    /// The direction of the values that runs on it are compared by.
-    pub fn value_sense(&self) -> Sense {
-        if matches!(self.objective, Objective::Pareto(_)) { Sense::Max } else { self.sense }
-    }
-
     /// A run on it, as the statistics take it.
     pub fn observe(&self, solver: &str, record: &Record, frame: &Frame) -> Observation {
+        // Fronts are compared by their hypervolumes.
+        let sense = if matches!(self.objective, Objective::Pareto(_)) { Sense::Max } else { self.sense };
         Observation {
-            value: frame.achieved(record),
+            value: frame.value(record).filter(|_| record.feasible),
             seconds: Some(record.seconds),
             evaluations: record.evaluations.map(|count| count as f64),
             bound: record.bound,
-            ..Observation::new(&self.source.name, solver, f64::NAN, self.value_sense())
+            ..Observation::new(&self.source.name, solver, f64::NAN, sense)
         }
     }
 

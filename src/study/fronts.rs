@@ -43,11 +43,6 @@ impl Frame {
         hypervolume(&points, &vec![1.0; self.metrics.len()]).ok().filter(|_| !points.is_empty())
     }
 
-    /// The value of a feasible run.
-    pub fn achieved(&self, record: &Record) -> Option<f64> {
-        self.value(record).filter(|_| record.feasible)
-    }
-
     /// Each metric's name, best value and reference value, in its own sign. None if no run has a front.
     pub fn corners(&self) -> impl Iterator<Item = (&'static str, [f64; 2])> {
         let sides = self.metrics.iter().zip(&self.sides).filter(|(_, [best, _])| !best.is_nan());

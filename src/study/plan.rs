@@ -127,10 +127,6 @@ fn check(study: &StudyFile) -> Result<()> {
         return Err(study.place_of("runs").error(format!("`runs` must be from 1 to {MAX_RUNS}")));
     }
     let labels = || study.solvers.iter().map(|entrant| &entrant.label);
-    match &study.control {
-        Some(control) if !labels().any(|label| label == control) => {
-            Err(Error::unknown("control solver", control, labels()).at(study.place_of("control")))
-        }
-        _ => Ok(()),
-    }
+    let unknown = study.control.as_ref().filter(|control| !labels().contains(control));
+    unknown.map_or(Ok(()), |name| Err(Error::unknown("control solver", name, labels()).at(study.place_of("control"))))
 }

@@ -40,10 +40,8 @@ impl Slurm {
     pub fn submit(&self, plan: &Plan<'_>, out: impl AsRef<Path>) -> Result<Submitted> {
         for option in self.options.iter().map(|option| option.to_string_lossy()) {
             let clashes = ["-a", "--ar", "--wr"].iter().any(|start| option.starts_with(start));
-            ensure(
-                !clashes,
-                format_args!("`{option}` cannot be passed to sbatch: the study makes its own array and script"),
-            )?;
+            let cause = "cannot be passed to sbatch: the study makes its own array and script";
+            ensure(!clashes, format_args!("`{option}` {cause}"))?;
         }
         plan.trials()?;
         let study = plan.study.path().ok_or_else(|| Error::new("only a study that is in a file can be submitted"))?;

@@ -4,6 +4,7 @@ mod census;
 mod gantt;
 mod views;
 
+use askama::Template;
 use serde_json::json;
 
 use self::census::Census;
@@ -11,7 +12,7 @@ use super::chart::{Series, Style};
 use super::front;
 use super::page::{Block, Figure, Page};
 use super::table::{Table, plain};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::run::{Run, RunResult};
 use crate::schedule::{Objective, Solution};
 use crate::search::StoppedBy;
@@ -50,7 +51,7 @@ pub fn solve_page(result: &RunResult, run: &Run<'_>) -> Result<String> {
         notes: violations(solution).chain(remarks).collect(),
         sections,
     };
-    page.html()
+    page.render().map_err(Error::new)
 }
 
 fn figures(figures: impl Iterator<Item = Figure>) -> Vec<Block> {

@@ -56,8 +56,7 @@ pub fn convergence(solved: &Solved, objective: &str) -> Option<Figure> {
     let known = |sample: &&TracePoint| sample.objective.is_finite();
     let samples: Vec<&TracePoint> = solved.trace.iter().filter(known).collect();
     let last = samples.last()?;
-    let (feasible, infeasible): (Vec<&TracePoint>, Vec<&TracePoint>) =
-        samples.iter().partition(|sample| sample.feasible);
+    let (feasible, infeasible): (Vec<&TracePoint>, Vec<_>) = samples.iter().partition(|sample| sample.feasible);
     let end = solved.seconds.max(last.seconds);
     let level = |value: Option<f64>| value.into_iter().flat_map(|value| [[0.0, value], [end, value]]);
     let baseline = solved.baseline.as_ref().filter(|baseline| baseline.feasible);

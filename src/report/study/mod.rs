@@ -10,9 +10,11 @@ mod tables;
 
 use std::path::{Path, PathBuf};
 
+use askama::Template;
+
 use self::layout::Layout;
 use super::page::{Block, Figure, Page};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::output::{Destination, make_folder};
 use crate::stats::{Analysis, Study, StudyRun};
 use crate::text::count;
@@ -99,7 +101,7 @@ impl Study {
             notes: analysis.verdict.notes.iter().cloned().chain(self.effort_note()).chain(layout.omission()).collect(),
             sections,
         };
-        Ok(Report { html: page.html()?, ..report })
+        Ok(Report { html: page.render().map_err(Error::new)?, ..report })
     }
 }
 

@@ -43,12 +43,10 @@ impl Command {
         let words: Vec<String> =
             node.list("command").unwrap_or_default().iter().map(Node::decode).collect::<Result<_>>()?;
         if words.is_empty() || words.iter().any(|word| word.contains('\0')) {
-            return Err(node
-                .place_of("command")
-                .error("expected a program and its arguments, as in `[python3, mine.py]`"));
+            let cause = "expected a program and its arguments, as in `[python3, mine.py]`";
+            return Err(node.place_of("command").error(cause));
         }
-        let timeout =
-            node.get("timeout").map(|timeout| timeout.decode().map(|Seconds(seconds)| seconds)).transpose()?;
+        let timeout = node.get("timeout").map(Node::decode).transpose()?.map(|Seconds(seconds)| seconds);
         if timeout.is_some_and(|seconds| seconds <= 0.0) {
             return Err(node.place_of("timeout").error("`timeout` must be above 0"));
         }

@@ -2,12 +2,13 @@
 //! can tear only a file's last line.
 
 use std::collections::{HashMap, HashSet};
-use std::fs::{self, File};
+use std::fs::{self, DirEntry, File};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::{Folder, RECORDS};
@@ -34,14 +35,12 @@ impl Folder<'_> {
     pub fn records(&self, wanted: &HashSet<Fingerprint>) -> Result<HashMap<Fingerprint, Record>> {
         let folder = self.path.join(RECORDS);
         let unreadable = |error| Error::io(&folder, "read the runs", error);
-        let entries = fs::read_dir(&folder).map_err(unreadable)?.map(|entry| entry.map(|entry| entry.path()));
-        let mut paths = entries.collect::<io::Result<Vec<_>>>().map_err(unreadable)?;
-        paths.retain(|path| path.to_string_lossy().ends_with(ENDING));
-        paths.sort_unstable();
+        let entries: Vec<_> = fs::read_dir(&folder).and_then(Iterator::collect).map_err(unreadable)?;
+        let paths = entries.iter().map(DirEntry::path).filter(|path| path.to_string_lossy().ends_with(ENDING));
 
         let mut records: HashMap<Fingerprint, Record> = HashMap::with_capacity(wanted.len());
         let mut block = Vec::new();
-        for path in paths {
+        for path in paths.sorted_unstable() {
             let mut file = BufReader::new(File::open(path).map_err(unreadable)?);
             while next_lines(&mut file, &mut block).map_err(unreadable)? {
                 let lines = block.par_split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok());
@@ -93,10 +92,8 @@ impl Journal {
     /// Names sort by age.
     fn create(&self) -> io::Result<(File, Instant)> {
         let prefix = format!("{:014}-", SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis());
-        let made = tempfile::Builder::new()
-            .prefix(&prefix)
-            .suffix(ENDING)
-            .make_in(&self.folder, |path| File::create_new(path))?;
+        let mut builder = tempfile::Builder::new();
+        let made = builder.prefix(&prefix).suffix(ENDING).make_in(&self.folder, |path| File::create_new(path))?;
         Ok((made.keep()?.0, Instant::now()))
     }
 

@@ -5,7 +5,6 @@ mod saved;
 mod turns;
 
 use std::collections::HashSet;
-use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -81,12 +80,12 @@ impl<'a> Folder<'a> {
         if !path.exists() {
             return Ok(false);
         }
-        let refusal = |cause: &dyn Display| Place::file(&path).error(cause);
-        match serde_json::from_str(&read_text(&path)?) {
-            Ok(Marker { format: ..=FORMAT }) => Ok(true),
-            Ok(_) => Err(refusal(&format_args!("this study needs a newer metasched: this one reads format {FORMAT}"))),
-            Err(error) => Err(refusal(&format_args!("this is not the marker of a study's folder: {error}"))),
-        }
+        let cause = match serde_json::from_str(&read_text(&path)?) {
+            Ok(Marker { format: ..=FORMAT }) => return Ok(true),
+            Ok(_) => format!("this study needs a newer metasched: this one reads format {FORMAT}"),
+            Err(error) => format!("this is not the marker of a study's folder: {error}"),
+        };
+        Err(Place::file(&path).error(cause))
     }
 
     /// A file in the folder or, made if need be, in one below it.
