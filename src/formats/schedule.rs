@@ -1,8 +1,10 @@
 //! Schedules from anywhere: a result's JSON, a JSON list of rows, or CSV.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
@@ -17,6 +19,7 @@ const TASK: [&str; 8] = ["task", "task name", "task id", "name", "id", "job", "j
 const VM: [&str; 6] = ["vm", "vm name", "vm id", "machine", "machine id", "processor"];
 const START: [&str; 3] = ["start", "start time", "begin"];
 const FINISH: [&str; 4] = ["finish", "finish time", "end", "end time"];
+const LAUNCH: [&str; 2] = ["launch", "launch time"];
 
 /// A schedule as read.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,12 +29,13 @@ pub struct ScheduleFile {
     pub rows: Vec<Row>,
     /// The schedules of a Pareto result's front.
     pub front: Vec<Vec<Row>>,
-    /// A result's top-level keys, but for `schedule` and `front`.
+    /// A result's top-level keys, but for `schedule`, `front`, `leases` and `transfers`.
     pub recorded: Option<Node>,
 }
 
-/// Reads a result's JSON, a JSON list of rows, or CSV with the columns `task`, `vm` and perhaps `start` and
-/// `finish`. Other keys and columns go to each row's `extras`.
+/// Reads a result's JSON, a JSON list of rows, or CSV with the columns `task`, `vm` and perhaps `start`,
+/// `finish` and `launch`. Other keys and columns go to each row's `extras`. In a result, a row with no `launch` gets
+/// the start of its VM's lease.
 pub fn read_schedule(path: impl AsRef<Path>) -> Result<ScheduleFile> {
     parse_schedule(&read_text(&path)?, &Place::file(path))
 }
@@ -41,8 +45,9 @@ pub fn parse_schedule(text: &str, origin: &Place) -> Result<ScheduleFile> {
     let (rows, front, recorded) = match text.trim_start().as_bytes() {
         [b'[', ..] => (json::parse(text, origin)?, Vec::new(), None),
         [b'{', ..] => {
-            let Recorded { schedule, front, others } = json::parse(text, origin)?;
-            (schedule, front.unwrap_or_default(), Some(Node { place: origin.clone(), ..Node::of(&others) }))
+            let mut result: Recorded = json::parse(text, origin)?;
+            let (front, others) = (result.front.take().unwrap_or_default(), Node::of(&result.others));
+            (result.rows(), front, Some(Node { place: origin.clone(), ..others }))
         }
         _ => return Ok(ScheduleFile { rows: table_rows(text, origin)?, ..ScheduleFile::default() }),
     };
@@ -51,15 +56,17 @@ pub fn parse_schedule(text: &str, origin: &Place) -> Result<ScheduleFile> {
         let placed = |JsonRow(row, slice)| Row { place: origin.line(lines.of(slice)), ..row };
         rows.into_iter().map(placed).collect()
     };
-    let front = front.into_iter().map(|point| all_placed(point.schedule)).collect();
+    let front = front.into_iter().map(|point| all_placed(point.rows())).collect();
     Ok(ScheduleFile { rows: all_placed(rows), front, recorded })
 }
 
 fn table_rows(text: &str, origin: &Place) -> Result<Vec<Row>> {
-    let table = Table::parse(text, origin, &[&TASK[..], &VM, &START, &FINISH].concat())?;
+    let table = Table::parse(text, origin, &[&TASK[..], &VM, &START, &FINISH, &LAUNCH].concat())?;
     let (task, vm) = (table.require(&TASK)?, table.require(&VM)?);
-    let (start, finish) = (table.time_column(&START)?, table.time_column(&FINISH)?);
-    let used: Vec<_> = [&task, &vm].into_iter().chain(&start).chain(&finish).map(Column::index).collect();
+    let (start, finish, launch) =
+        (table.time_column(&START)?, table.time_column(&FINISH)?, table.time_column(&LAUNCH)?);
+    let used: Vec<_> =
+        [&task, &vm].into_iter().chain(&start).chain(&finish).chain(&launch).map(Column::index).collect();
     let others = table.headings().enumerate().filter(|(index, heading)| !used.contains(index) && !heading.is_empty());
     let others: Vec<_> = others.map(|(index, heading)| (heading.to_lowercase(), table.column_at(index))).collect();
     let convert = |cells: table::Row| {
@@ -71,8 +78,9 @@ fn table_rows(text: &str, origin: &Place) -> Result<Vec<Row>> {
         let mut extras = Vec::with_capacity(others.len());
         extras.extend(filled.map(|(heading, column)| (heading.clone().into(), cells.text(column).into())));
         Ok(Row {
-            start: start.as_ref().map_or(Ok(None), |column| time(cells, column))?,
-            finish: finish.as_ref().map_or(Ok(None), |column| time(cells, column))?,
+            start: time(cells, &start)?,
+            finish: time(cells, &finish)?,
+            launch: time(cells, &launch)?,
             extras,
             place: cells.place(),
             ..Row::new(name(&task)?, name(&vm)?)
@@ -82,7 +90,8 @@ fn table_rows(text: &str, origin: &Place) -> Result<Vec<Row>> {
 }
 
 /// A negative time is well-formed: it is for `check` to name it as a violation.
-fn time(cells: table::Row, column: &Column) -> Result<Option<f64>> {
+fn time(cells: table::Row, column: &Option<Column>) -> Result<Option<f64>> {
+    let Some(column) = column else { return Ok(None) };
     cells.seconds(column).or_else(|error| cells.number(column).map(Some).map_err(|_| error))
 }
 
@@ -91,8 +100,29 @@ fn time(cells: table::Row, column: &Column) -> Result<Option<f64>> {
 struct Recorded<'a> {
     schedule: Vec<JsonRow<'a>>,
     front: Option<Vec<Recorded<'a>>>,
+    leases: Option<Vec<Lease>>,
+    /// The checker derives its own.
+    #[serde(rename = "transfers")]
+    _transfers: Option<IgnoredAny>,
     #[serde(flatten)]
     others: Map<String, Value>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a lease with a `vm` and a `start`")]
+struct Lease {
+    vm: Name,
+    start: f64,
+}
+
+impl<'a> Recorded<'a> {
+    fn rows(mut self) -> Vec<JsonRow<'a>> {
+        let launches: HashMap<_, _> = self.leases.iter().flatten().map(|lease| (&lease.vm.0, lease.start)).collect();
+        for JsonRow(row, _) in &mut self.schedule {
+            row.launch = row.launch.or_else(|| launches.get(&row.vm).copied());
+        }
+        self.schedule
+    }
 }
 
 /// A row, and a slice of the file that gives its line.
@@ -105,9 +135,10 @@ struct JsonRow<'a>(Row, &'a str);
 struct RowKeys<'a> {
     #[serde(borrow)]
     task: &'a RawValue,
-    vm: Value,
+    vm: Name,
     start: Option<f64>,
     finish: Option<f64>,
+    launch: Option<f64>,
     #[serde(flatten)]
     extras: Map<String, Value>,
 }
@@ -115,19 +146,27 @@ struct RowKeys<'a> {
 impl<'a> TryFrom<RowKeys<'a>> for JsonRow<'a> {
     type Error = Error;
 
-    fn try_from(RowKeys { task, vm, start, finish, extras }: RowKeys<'a>) -> Result<Self> {
-        let names = Row::new(name(task.get().parse().map_err(Error::new)?)?, name(vm)?);
-        let mut row = Row { start, finish, extras: Vec::with_capacity(extras.len()), ..names };
+    fn try_from(RowKeys { task, vm, start, finish, launch, extras }: RowKeys<'a>) -> Result<Self> {
+        let names = Row::new(Name::try_from(task.get().parse::<Value>().map_err(Error::new)?)?.0, vm.0);
+        let mut row = Row { start, finish, launch, extras: Vec::with_capacity(extras.len()), ..names };
         row.extras.extend(extras.into_iter().map(|(key, value)| (key.into(), value)));
         Ok(Self(row, task.get()))
     }
 }
 
 /// Programs write the name `3` as a number too.
-fn name(value: Value) -> Result<String> {
-    match value {
-        Value::String(name) => Ok(name),
-        Value::Number(number) => Ok(number.to_string()),
-        _ => Err(Error::new("expected a name")),
+#[derive(Deserialize)]
+#[serde(try_from = "Value")]
+struct Name(String);
+
+impl TryFrom<Value> for Name {
+    type Error = Error;
+
+    fn try_from(value: Value) -> Result<Self> {
+        match value {
+            Value::String(name) => Ok(Self(name)),
+            Value::Number(number) => Ok(Self(number.to_string())),
+            _ => Err(Error::new("expected a name")),
+        }
     }
 }

@@ -27,6 +27,18 @@ pub struct Instance {
     vm_sets: Vec<Arc<[VmId]>>,
     /// Each timed task's seconds, in the order of its VM set. Empty when no task has `times`.
     times: Vec<Option<Arc<[f64]>>>,
+    rules: Rules,
+}
+
+/// The rules for launches and transfers by which the checker reads a schedule.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Rules {
+    /// Those of `docs/model.md`.
+    #[default]
+    Current,
+    /// A VM is up just in time for its first task, and a transfer waits for no boot and holds no lease. Results of
+    /// format 1 were made by these, and the papers of `layered` and `smpia` have them.
+    Format1,
 }
 
 impl Instance {
@@ -51,7 +63,16 @@ impl Instance {
             }
         }
         let vm_sets = binder.sets.into_iter().collect();
-        Ok(Self { workload, hardware, graph, vm_set_of, vm_sets, times })
+        Ok(Self { workload, hardware, graph, vm_set_of, vm_sets, times, rules: Rules::default() })
+    }
+
+    /// The same, to be checked by other rules.
+    pub(crate) fn under(self, rules: Rules) -> Self {
+        Self { rules, ..self }
+    }
+
+    pub(crate) fn rules(&self) -> Rules {
+        self.rules
     }
 
     /// The workload.

@@ -16,12 +16,14 @@ pub struct Slot {
 pub struct Timeline {
     /// The slots.
     pub slots: Vec<Slot>,
+    /// When each VM is launched. Empty where that is not decided: each is then up as late as the starts allow.
+    pub launches: Vec<f64>,
 }
 
 impl Timeline {
     /// The timeline of these slots.
     pub fn of(slots: Vec<Slot>) -> Self {
-        Self { slots }
+        Self { slots, launches: Vec::new() }
     }
 
     /// The latest finish.

@@ -37,6 +37,8 @@ pub struct RunFile {
     pub stop: Stop,
     /// The seed.
     pub seed: Option<u64>,
+    /// The format of the result that it has [adopted](Self::adopt), whose rules `check` then follows.
+    pub result_format: Option<u32>,
     /// The file itself.
     pub place: Place,
 }
@@ -103,7 +105,8 @@ impl RunFile {
     /// the same problem, the parameters that it states stay.
     pub fn adopt(&mut self, result: &Node) -> Result<()> {
         let cause = format!("this result needs a newer metasched: this one reads format {FORMAT}");
-        let is_newer = result.get("format").is_some_and(|format| format.decode::<u32>().is_ok_and(|own| own > FORMAT));
+        self.result_format = result.get("format").and_then(|format| format.decode().ok());
+        let is_newer = self.result_format.is_some_and(|format| format > FORMAT);
         ensure(!is_newer, cause).map_err(|error| error.at(result.place_of("format")))?;
         let Some(goal) = result.get("goal") else { return Ok(()) };
         if let Some(problem) = result.get("problem").map(Choice::from_node).transpose()? {

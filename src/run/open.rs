@@ -6,7 +6,7 @@ use super::{Registry, Run, RunFile};
 use crate::document::Node;
 use crate::error::ensure;
 use crate::formats::{ReadOptions, workload_file};
-use crate::model::{Hardware, MAX_VMS, Times, Workload};
+use crate::model::{Hardware, MAX_VMS, Rules, Times, Workload};
 use crate::scenario::{Choice, Generate, Info, Input};
 use crate::schedule::Objective;
 use crate::{Error, ErrorKind, Result};
@@ -122,7 +122,8 @@ fn read_input(file: &mut RunFile, info: Option<Info>) -> Result<Input> {
         _ => None,
     });
     let hardware = stated.or_else(|| file.machines.or(columns).map(Hardware::uniform));
-    let mut input = Input::new(workload, hardware, file.place.clone())?;
+    let rules = if file.result_format == Some(1) { Rules::Format1 } else { Rules::Current };
+    let mut input = Input::new(workload, hardware, file.place.clone())?.under(rules);
     input.own_workload = own_workload;
     Ok(input)
 }

@@ -12,7 +12,7 @@ use crate::schedule::{Goal, Objective, Row, Schedule, cell};
 use crate::search::Stop;
 
 /// The version of the result's JSON.
-pub(super) const FORMAT: u32 = 1;
+pub(super) const FORMAT: u32 = 2;
 /// The keys that are streamed after a problem's own.
 const LATER_KEYS: [&str; 6] = ["details", "leases", "transfers", "trace", "schedule", "front"];
 
@@ -59,15 +59,22 @@ impl RunResult {
         Some(if difference == 0.0 { 0.0 } else { difference / reference.abs() }).filter(|share| share.is_finite())
     }
 
-    /// Streams the schedule as CSV: `task,vm,start,finish`, then the problem's own columns.
+    /// Streams the schedule as CSV: `task,vm,start,finish`, then `launch` if it has launches, then the problem's own columns.
     pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
         let (mut table, mut first) = (csv::Writer::from_writer(out), true);
         self.solved.solution.schedule.try_for_each(|row| {
             if std::mem::take(&mut first) {
-                let own = row.extras.iter().map(|(name, _)| &**name);
+                let own = row.launch.map(|_| "launch").into_iter().chain(row.extras.iter().map(|(name, _)| &**name));
                 table.write_record(["task", "vm", "start", "finish"].into_iter().chain(own))?;
             }
-            table.serialize((guard(&row.task), guard(&row.vm), row.start, row.finish, OwnCells(row)))
+            table.serialize((
+                guard(&row.task),
+                guard(&row.vm),
+                row.start,
+                row.finish,
+                row.launch.as_slice(),
+                OwnCells(row),
+            ))
         })?;
         table.flush()
     }
@@ -132,6 +139,7 @@ impl Serialize for RunResult {
         head.into_iter().flatten().flatten().try_for_each(|(key, value)| map.serialize_entry(key, value))?;
         (!nested.is_empty()).then(|| map.serialize_entry("details", &nested)).transpose()?;
         (!solution.leases.is_empty()).then(|| map.serialize_entry("leases", &solution.leases)).transpose()?;
+        (!solution.transfers.is_empty()).then(|| map.serialize_entry("transfers", &solution.transfers)).transpose()?;
         if is_solved {
             map.serialize_entry("trace", &solved.trace)?;
             map.serialize_entry("schedule", &solution.schedule)?;

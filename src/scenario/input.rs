@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::document::Node;
-use crate::model::{Hardware, Instance, Workload};
+use crate::model::{Hardware, Instance, Rules, Workload};
 use crate::schedule::Goal;
 use crate::{Error, Place, Result};
 
@@ -34,6 +34,12 @@ impl Input {
             (workload, hardware) => Parts::Apart(workload.map(Arc::new), hardware.map(Arc::new)),
         };
         Ok(Self { goal: Goal::default(), own_workload: None, parts, place })
+    }
+
+    /// The same, to be checked by these rules.
+    pub(crate) fn under(self, rules: Rules) -> Self {
+        let Parts::Bound(instance) = self.parts else { return self };
+        Self { parts: Parts::Bound(Arc::new(Arc::unwrap_or_clone(instance).under(rules))), ..self }
     }
 
     /// The workload on its VMs.

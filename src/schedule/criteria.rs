@@ -2,17 +2,20 @@
 
 use std::sync::Arc;
 
-use super::check::measure;
-use super::{Goal, Objective, Replay, Rule, Schedule, Solution, verify};
+use super::check::{Allowance, Measured, measure};
+use super::{Goal, Objective, Replay, Rule, Schedule, Solution, Transfers, verify};
 use crate::error::ensure;
 use crate::model::{Hardware, Instance, Lease, Metric, Metrics, Sense, Task, Timeline, Vm};
 use crate::search::Score;
 use crate::text::figure;
 use crate::{Error, Result};
 
-/// A limit may be passed by this much, relatively, through rounding. The search keeps to a tenth of
-/// it, so that what it finds feasible stays so when the sums are taken in another order.
+/// A limit may be passed by this much, relatively, through the order in which sums are taken. The search keeps to a
+/// tenth of it, so that what it finds feasible stays so.
 const ROUNDING: f64 = 1e-9;
+
+/// The most seconds that [`ROUNDING`] may come to, or a clock that counts from 1970 could be a second late.
+const TIME_ROUNDING: f64 = 1e-6;
 
 /// One metric's part in one of a score's objectives.
 #[derive(Clone, Copy, Debug)]
@@ -138,15 +141,20 @@ impl Criteria {
     /// The sum of the shares by which the constraints are missed.
     #[inline]
     pub fn violation(&self, shared: &Metrics) -> f64 {
-        let share =
-            |excess: f64, limit: f64| (excess / if limit > 0.0 { limit } else { 1.0 } - ROUNDING / 10.0).max(0.0);
-        self.deadline.map_or(0.0, |limit| share(shared.makespan - limit, limit))
-            + self.budget.map_or(0.0, |limit| share(shared.cost - limit, limit))
-            + self.task_deadline.map_or(0.0, |scale| share(shared.tardiness, scale))
+        let share = |excess: f64, limit: f64, rounding: f64| (excess - rounding / 10.0).max(0.0) / scale(limit);
+        let late = |excess: f64, limit: f64| share(excess, limit, time_rounding(limit));
+        self.deadline.map_or(0.0, |limit| late(shared.makespan - limit, limit))
+            + self.budget.map_or(0.0, |limit| share(shared.cost - limit, limit, ROUNDING * scale(limit)))
+            + self.task_deadline.map_or(0.0, |limit| late(shared.tardiness, limit))
     }
 
     /// The solution that these figures amount to, with no schedule: for problems that keep no timeline.
     pub(crate) fn summarise(&self, shared: Metrics, leases: Vec<Lease>, own: &[f64]) -> Solution {
+        self.judge(Measured { metrics: shared, leases, cost_allowance: 0.0 }, own, Allowance::EXACT)
+    }
+
+    fn judge(&self, measured: Measured, own: &[f64], allowance: Allowance) -> Solution {
+        let Measured { metrics: shared, leases, cost_allowance } = measured;
         let score = self.score(&shared, own);
         let mut solution =
             Solution { score, objective: Some(self.sense().orient(score.value())), ..Solution::unscored() };
@@ -155,12 +163,14 @@ impl Criteria {
             solution.metrics.insert(metric.name.to_owned(), value.is_finite().then_some(value));
         }
         solution.leases = leases;
-        let limits = [
-            (Rule::Deadline, "makespan", shared.makespan, "deadline", self.deadline),
-            (Rule::Budget, "cost", shared.cost, "budget", self.budget),
+        let deadline = self.deadline.filter(|&limit| is_late(shared.makespan, limit, allowance));
+        let budget = self.budget.filter(|&limit| shared.cost - cost_allowance - limit > ROUNDING * scale(limit));
+        let missed = [
+            (Rule::Deadline, "makespan", shared.makespan, "deadline", deadline),
+            (Rule::Budget, "cost", shared.cost, "budget", budget),
         ];
-        for (rule, metric, value, kind, limit) in limits {
-            if let Some(limit) = limit.filter(|&limit| exceeds(value, limit)) {
+        for (rule, metric, value, kind, limit) in missed {
+            if let Some(limit) = limit {
                 let (value, excess, limit) = (figure(value), figure(value - limit), figure(limit));
                 solution
                     .violations
@@ -172,14 +182,29 @@ impl Criteria {
 
     /// The solution that a timeline amounts to, taking on trust that the hardware can run it.
     pub fn describe(&self, instance: &Arc<Instance>, timeline: Timeline, own: &[f64]) -> Solution {
-        let (shared, leases) = measure(instance, &timeline);
-        let mut solution = self.summarise(shared, leases, own);
+        self.describe_within(Allowance::EXACT, instance, timeline, own)
+    }
+
+    /// The same for times that may have been rounded.
+    pub(crate) fn describe_within(
+        &self,
+        allowance: Allowance,
+        instance: &Arc<Instance>,
+        timeline: Timeline,
+        own: &[f64],
+    ) -> Solution {
+        let mut solution = self.judge(measure(instance, &timeline, allowance), own, allowance);
         let slots = instance.tasks().iter().zip(&timeline.slots);
-        let late = slots.filter(|(task, slot)| self.has_task_deadlines() && exceeds(slot.finish, task.deadline));
+        let late =
+            slots.filter(|(task, slot)| self.has_task_deadlines() && is_late(slot.finish, task.deadline, allowance));
         solution.violations.extend(late.map(|(task, slot)| {
             let (finish, deadline) = (figure(slot.finish), figure(task.deadline));
             Rule::TaskDeadline.broken_by(&task.name, format!("finishes at {finish}, after its deadline of {deadline}"))
         }));
+        if solution.is_feasible() {
+            solution.score.violation = 0.0;
+        }
+        solution.transfers = Transfers::of(instance, &timeline);
         solution.schedule = Schedule::of(instance.clone(), timeline);
         solution
     }
@@ -194,14 +219,25 @@ impl Criteria {
     pub fn check(&self, instance: &Arc<Instance>, replay: Replay, own: impl FnOnce(&Timeline) -> Vec<f64>) -> Solution {
         let solution = replay.timeline.map_or_else(Solution::unscored, |timeline| {
             let own = own(&timeline);
-            self.describe(instance, timeline, &own)
+            self.describe_within(Allowance::six_decimals(&timeline.slots), instance, timeline, &own)
         });
         solution.violating(replay.violations)
     }
 }
 
-fn exceeds(value: f64, limit: f64) -> bool {
-    value - limit > ROUNDING * if limit > 0.0 { limit } else { 1.0 }
+/// What an excess over a limit is a share of.
+#[inline]
+fn scale(limit: f64) -> f64 {
+    if limit > 0.0 { limit } else { 1.0 }
+}
+
+#[inline]
+fn time_rounding(limit: f64) -> f64 {
+    (ROUNDING * scale(limit)).min(TIME_ROUNDING)
+}
+
+fn is_late(time: f64, limit: f64, allowance: Allowance) -> bool {
+    allowance.before(limit + time_rounding(limit), time)
 }
 
 fn terms(objective: &Objective, metrics: &[Metric]) -> Result<Vec<Term>> {

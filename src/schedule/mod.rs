@@ -8,7 +8,8 @@ mod rows;
 mod solution;
 mod violation;
 
-pub use check::{Replay, match_rows, replay, replay_delayed, verify};
+pub(crate) use check::Allowance;
+pub use check::{Replay, Transfer, Transfers, match_rows, replay, replay_delayed, verify};
 pub use criteria::Criteria;
 pub use goal::{Goal, Objective};
 pub(crate) use plan::ANY_VM;

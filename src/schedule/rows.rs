@@ -21,6 +21,8 @@ pub struct Row {
     pub start: Option<f64>,
     /// Its finish.
     pub finish: Option<f64>,
+    /// When its VM is launched.
+    pub launch: Option<f64>,
     /// The problem's own columns. Every row of a schedule has the same ones.
     pub extras: Vec<(Cow<'static, str>, Value)>,
     /// Where the row was read.
@@ -67,7 +69,7 @@ impl Schedule {
         Self(Arc::new(source))
     }
 
-    /// A timeline's rows, in the workload's order.
+    /// A timeline's rows, in the workload's order. They have a `launch` if it states its launches.
     pub fn of(instance: Arc<Instance>, timeline: Timeline) -> Self {
         Self::streamed(move |emit| {
             let mut row = Row::default();
@@ -75,6 +77,7 @@ impl Schedule {
                 row.task.clone_from(&task.name);
                 row.vm.clone_from(&instance.vms()[slot.vm].name);
                 (row.start, row.finish) = (Some(slot.start), Some(slot.finish));
+                row.launch = timeline.launches.get(slot.vm).copied();
                 emit(&mut row);
             }
         })
@@ -152,7 +155,7 @@ impl Serialize for Row {
         let mut row = serializer.serialize_map(None)?;
         row.serialize_entry("task", &self.task)?;
         row.serialize_entry("vm", &self.vm)?;
-        for (key, time) in [("start", self.start), ("finish", self.finish)] {
+        for (key, time) in [("start", self.start), ("finish", self.finish), ("launch", self.launch)] {
             time.map(|time| row.serialize_entry(key, &time)).transpose()?;
         }
         self.extras.iter().try_for_each(|(key, value)| row.serialize_entry(key, value))?;

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::{Schedule, Violation};
+use super::{Schedule, Transfers, Violation};
 use crate::model::Lease;
 use crate::search::Score;
 
@@ -22,6 +22,8 @@ pub struct Solution {
     pub schedule: Schedule,
     /// The VMs rented, in a priced run.
     pub leases: Vec<Lease>,
+    /// The data that pass between VMs.
+    pub transfers: Transfers,
     /// Further keys for the result's JSON.
     pub details: serde_json::Map<String, serde_json::Value>,
     /// Sentences for the summary.
@@ -47,6 +49,7 @@ impl Solution {
             metrics: IndexMap::new(),
             schedule: Schedule::default(),
             leases: Vec::new(),
+            transfers: Transfers::default(),
             details: serde_json::Map::new(),
             notes: Vec::new(),
             views: Vec::new(),

@@ -92,3 +92,34 @@ fn every_schedule_of_a_front_is_checked() {
     let verdict = folder.write("r.json", result.to_string()).run("check small.yaml r.json --json").exits(1).json();
     assert!(verdict["violations"][0].as_str().unwrap().starts_with("front[0]: task"), "{verdict}");
 }
+
+#[test]
+fn a_result_of_format_1_is_checked_by_the_rules_that_made_it() {
+    let folder = Scratch::new();
+    folder.write(
+        "pair.yaml",
+        "{hardware: {vms: [{name: x, speed: 1, bandwidth: 1, price: 3600}, {name: y, speed: 1, boot: 6, price: 3600}]},
+          workload: {tasks: [{name: a, runtime: 4, vms: x}, {name: b, runtime: 2, vms: y}],
+                     edges: [{from: a, to: b, size: 3}]}}",
+    );
+    let rows = json!([{"task": "a", "vm": "x", "start": 0}, {"task": "b", "vm": "y", "start": 7}]);
+    let check = |format: u32| {
+        let result = json!({"format": format, "leases": [{"vm": "y", "start": 1}], "schedule": rows});
+        folder.write("result.json", result.to_string()).run("check pair.yaml result.json --json")
+    };
+    let old = check(1).exits(0).json();
+    assert_eq!((&old["metrics"]["cost"], &old["transfers"]), (&json!(12.0), &Value::Null));
+    let new = check(2).exits(1).json();
+    assert_eq!(new["transfers"], json!([{"from": "a", "to": "b", "start": 7.0, "finish": 10.0}]));
+}
+
+#[test]
+fn a_result_states_its_launches() {
+    let folder = Scratch::new();
+    for (release, row) in [(0, "a,v,3.0,7.0,0.0"), (9, "a,v,9.0,13.0,6.0")] {
+        let workload = format!("workload: {{tasks: [{{name: a, runtime: 4, release: {release}}}]}}");
+        folder.write("one.yaml", format!("hardware: {{vms: [{{name: v, speed: 1, boot: 3, price: 1}}]}}\n{workload}"));
+        folder.run("solve one.yaml --evals 10 --out plan.csv").exits(0);
+        assert_eq!(folder.read("plan.csv"), format!("task,vm,start,finish,launch\n{row}\n"));
+    }
+}

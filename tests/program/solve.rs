@@ -6,7 +6,7 @@ use crate::{SMALL, folder};
 fn defaults_find_the_optimum_and_stop_at_the_bound() {
     let result = folder().run("solve small.yaml --json").exits(0).json();
     let head = ["format", "problem", "solver", "objective", "bound", "stopped_by"].map(|key| &result[key]);
-    assert_eq!(json!(head), json!([1, "batch", "auto", 12.0, 12.0, "bound"]));
+    assert_eq!(json!(head), json!([2, "batch", "auto", 12.0, 12.0, "bound"]));
     assert_eq!(result["schedule"].as_array().unwrap().len(), 6);
     assert_eq!(result["metrics"]["energy"], json!(null));
     assert_eq!(result["leases"].as_array().unwrap().len(), 2);

@@ -166,6 +166,6 @@ impl<'a> Scheduler<'a> {
     }
 
     pub fn finish(self) -> Timeline {
-        Timeline { slots: self.slots }
+        Timeline::of(self.slots)
     }
 }

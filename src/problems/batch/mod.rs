@@ -27,7 +27,7 @@ use crate::error::ensure;
 use crate::model::{Hardware, Instance, Metrics, Timeline, Workload};
 use crate::problems::kept::Kept;
 use crate::problems::queues::Queued;
-use crate::schedule::{Criteria, Goal};
+use crate::schedule::{Criteria, Goal, Solution};
 use crate::search::{Cursor, Guide, Preparation, Problem, Recipe, Score};
 
 /// Independent tasks. A genome gives each task's core; cores are numbered VM by VM.
@@ -116,6 +116,11 @@ impl Queued for Batch {
 
     fn least_makespan(&self) -> f64 {
         if self.minds_makespan() { self.guidance().bound } else { 0.0 }
+    }
+
+    fn present(&self, timeline: Timeline) -> Solution {
+        let instance = &self.model.cores.instance;
+        self.model.criteria.solution(instance, timeline.launched(instance), &[])
     }
 }
 

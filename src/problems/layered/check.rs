@@ -2,7 +2,7 @@
 
 use super::{Layered, Location};
 use crate::model::Timeline;
-use crate::schedule::{self, Rule, Violation};
+use crate::schedule::{self, Allowance, Rule, Violation};
 use crate::text::figure;
 
 /// Every way in which a placement could not run a timeline.
@@ -11,8 +11,8 @@ pub(super) fn verify(problem: &Layered, placement: &[Location], timeline: &Timel
     let mut violations = schedule::verify(instance, timeline);
     // To the shared checker, each host is one VM.
     violations.iter_mut().for_each(|violation| violation.message = violation.message.replace(" VM `", " host `"));
-    let slack = 2e-6 * (problem.total_runtime / problem.units() as f64).min(1.0);
-    let before = |time: f64, other: f64| time + slack + 1e-12 * time.abs() < other;
+    let allowance = Allowance::six_decimals(slots);
+    let before = |time: f64, other: f64| allowance.before(time, other);
     let name = |unit: usize| &instance.tasks()[unit].name;
     let tier = instance.hardware().network.same_host;
     for flow in problem.flows() {

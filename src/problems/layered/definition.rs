@@ -7,7 +7,7 @@ use super::placement::renumbered;
 use super::{Layer, Layered, Location, Parameters, Placement, Terms, check, generate, rows};
 use crate::model::{Metric, Timeline};
 use crate::scenario::{Definition, Generate, Info, Input};
-use crate::schedule::{Criteria, Row, Solution, View, ViewKind};
+use crate::schedule::{Allowance, Criteria, Row, Solution, View, ViewKind};
 use crate::text::{count, figure};
 use crate::{Error, Result};
 
@@ -69,7 +69,8 @@ impl Definition for Layered {
         let Some((placement, rows)) = listed else { return Ok(Solution::unscored().violating(violations)) };
         let timeline = rows::timeline(self, &placement, &rows)?.unwrap_or_else(|| self.timeline(&placement));
         let names = rows.iter().map(|row| [row.extra("thread").unwrap_or_default().into_owned(), row.vm.clone()]);
-        Ok(self.present(placement, timeline, names.collect()).violating(violations))
+        let allowance = Allowance::six_decimals(&timeline.slots);
+        Ok(self.present(placement, timeline, names.collect(), allowance).violating(violations))
     }
 
     fn impossible(&self) -> Option<String> {
@@ -93,18 +94,25 @@ impl Layered {
         let placement = renumbered(placement);
         let names = placement.iter().map(|at| [format!("thread-{}", at.thread), format!("vm-{}", at.vm)]);
         let (names, timeline) = (names.collect(), self.timeline(&placement));
-        self.present(placement, timeline, names)
+        self.present(placement, timeline, names, Allowance::EXACT)
     }
 
     /// `names` are those of each unit's thread and VM.
-    fn present(&self, placement: Placement, timeline: Timeline, names: Vec<[String; 2]>) -> Solution {
+    fn present(
+        &self,
+        placement: Placement,
+        timeline: Timeline,
+        names: Vec<[String; 2]>,
+        allowance: Allowance,
+    ) -> Solution {
         let (instance, levels, terms) = (self.instance.clone(), self.levels.clone(), self.terms(&placement));
         let mut violations = check::verify(self, &placement, &timeline);
         if self.parameters.violation(terms.preference) > 0.0 {
             let (preference, least) = (figure(terms.preference), figure(self.parameters.f0));
             violations.push(format!("preference {preference} is below the `f0` of {least}").into());
         }
-        let mut solution = self.criteria.describe(&instance, timeline, &terms.metrics()).violating(violations);
+        let mut solution =
+            self.criteria.describe_within(allowance, &instance, timeline, &terms.metrics()).violating(violations);
         let [units, threads, vms, hosts] = [0, 1, 2, 3].map(|layer| count(terms.layers[layer].entities, LAYERS[layer]));
         solution.notes.push(format!("{units} in {threads} in {vms} on {hosts}"));
         if self.has_listed_vms {

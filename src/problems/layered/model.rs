@@ -9,7 +9,7 @@ use crate::Result;
 use crate::engine::ranks;
 use crate::engine::tables::{Direction, Tables};
 use crate::error::ensure;
-use crate::model::{Edge, Hardware, Host, Instance, Metric, Metrics, REFERENCE_MIPS, Task, Vm, Workload};
+use crate::model::{Edge, Hardware, Host, Instance, Metric, Metrics, REFERENCE_MIPS, Rules, Task, Vm, Workload};
 use crate::scenario::Definition;
 use crate::schedule::{Criteria, Goal};
 use crate::search::Score;
@@ -64,7 +64,7 @@ impl Layered {
     pub fn with_goal(workload: &Workload, hardware: &Hardware, parameters: Parameters, goal: &Goal) -> Result<Self> {
         parameters.validate()?;
         workload.tasks.iter().try_for_each(check_unit)?;
-        let instance = Arc::new(Instance::new(workload.clone(), stand_ins(hardware))?);
+        let instance = Arc::new(Instance::new(workload.clone(), stand_ins(hardware))?.under(Rules::Format1));
         let criteria = Criteria::new(goal, &Self::INFO, &Hardware::default(), &workload.tasks)?;
         let is_priced = criteria.uses(Metric::COST) || criteria.uses(Metric::ENERGY);
         ensure(

@@ -9,8 +9,8 @@ use crate::Result;
 use crate::error::ensure;
 use crate::formats::MAX_TASKS;
 use crate::model::units::Count;
-use crate::model::{Edge, Instance, Slot, Task, Timeline, Workload};
-use crate::schedule::{Row, Rule, Solution, Violation, replay_delayed};
+use crate::model::{Edge, Instance, Rules, Slot, Task, Timeline, Workload};
+use crate::schedule::{Allowance, Row, Rule, Solution, Violation, replay_delayed};
 use crate::text::figure;
 
 impl Smpia {
@@ -48,9 +48,8 @@ impl Smpia {
         start
     }
 
-    fn fault(&self, instance: &Instance, task: &Task, Slot { vm, start, finish }: Slot) -> Option<Violation> {
-        // Allows times that were written with six decimals.
-        let slack = (2e-6 * (finish - start)).clamp(0.0, 2e-6) + 1e-12 * finish.abs();
+    fn fault(&self, instance: &Instance, task: &Task, slot: Slot) -> Option<Violation> {
+        let (Slot { vm, start, finish }, slack) = (slot, Allowance::six_decimals([&slot]).at(slot.finish));
         let admission = self.conditions.admission(task.release);
         if admission > task.release && start + slack < admission {
             let (start, admission) = (figure(start), figure(admission));
@@ -81,7 +80,8 @@ type Origin = (f64, bool);
 /// Every flow as a task of its own.
 fn expand(traffic: &Traffic) -> Result<(Arc<Instance>, Vec<Origin>)> {
     if traffic.is_plain() {
-        return Ok((traffic.instance.clone(), traffic.jobs.iter().map(|job| (job.origin, job.is_big)).collect()));
+        let instance = Instance::clone(&traffic.instance).under(Rules::Format1);
+        return Ok((Arc::new(instance), traffic.jobs.iter().map(|job| (job.origin, job.is_big)).collect()));
     }
     ensure(traffic.total_flows() <= MAX_TASKS, format_args!("`check` takes at most {MAX_TASKS} flows"))?;
     let (mut workload, mut origins) = (Workload::default(), Vec::new());
@@ -90,7 +90,7 @@ fn expand(traffic: &Traffic) -> Result<(Arc<Instance>, Vec<Origin>)> {
         append(&mut workload, traffic, index);
         origins.resize(workload.tasks.len(), (transaction.arrival, traffic.jobs[traffic.jobs_in(index).start].is_big));
     }
-    Ok((Arc::new(Instance::new(workload, traffic.instance.hardware().clone())?), origins))
+    Ok((Arc::new(Instance::new(workload, traffic.instance.hardware().clone())?.under(Rules::Format1)), origins))
 }
 
 /// In the order of [`METRICS`](super::measure::METRICS).

@@ -69,7 +69,7 @@ impl Definition for Workflow {
 impl Workflow {
     fn present(&self, timeline: Timeline) -> Solution {
         let views = Vec::from_iter(self.busy_cores(&timeline));
-        Solution { views, ..self.criteria.solution(self.instance(), timeline, &[]) }
+        Solution { views, ..self.criteria.solution(self.instance(), timeline.launched(self.instance()), &[]) }
     }
 
     /// Shows where the graph, and where the hardware, holds the schedule back.

@@ -64,7 +64,7 @@ impl Workflow {
     pub fn timeline(&self, plan: &Plan) -> Timeline {
         let mut decoder = Decoder::new(self);
         decoder.decode(plan);
-        Timeline { slots: decoder.into_slots() }
+        Timeline::of(decoder.into_slots())
     }
 
     /// The plan of a valid timeline of this instance, such as a [`Heuristic`](super::Heuristic)'s.

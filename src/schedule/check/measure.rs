@@ -1,38 +1,76 @@
 //! The leases and shared metrics of a timeline, straight from their definitions in `docs/model.md`.
 
+use super::Allowance;
+use super::transfer::Placed;
 use crate::model::{Instance, Lease, Metrics, Timeline};
 
-/// A lease that passes a whole interval by this share of itself does so through rounding alone.
+/// A lease that passes a whole interval by this share of itself does so through the order of its sums alone.
 const BILLING_ROUNDING: f64 = 1e-11;
 
-/// The metrics, and the leases of the VMs in use if each of them has a price.
-pub fn measure(instance: &Instance, timeline: &Timeline) -> (Metrics, Vec<Lease>) {
-    let (vms, mut metrics, mut leases) = (instance.vms(), Metrics::default(), Vec::new());
-    let (mut ups, mut ends, mut busy) = (vec![f64::INFINITY; vms.len()], vec![0.0; vms.len()], vec![0.0; vms.len()]);
-    for (task, slot) in instance.tasks().iter().zip(&timeline.slots) {
+/// What a timeline comes to.
+#[derive(Default)]
+pub struct Measured {
+    pub metrics: Metrics,
+    /// Of the VMs in use, if each of them has a price.
+    pub leases: Vec<Lease>,
+    /// The part of the cost that rounded times could explain.
+    pub cost_allowance: f64,
+}
+
+/// One VM's tasks and outgoing transfers.
+#[derive(Clone, Copy, Default)]
+struct Work {
+    end: f64,
+    /// Core-seconds, by the slots.
+    busy: f64,
+    /// The same by the true durations, and the longest of those.
+    true_busy: f64,
+    longest: f64,
+}
+
+pub fn measure(instance: &Instance, timeline: &Timeline, allowance: Allowance) -> Measured {
+    let (placed, vms) = (Placed::of(instance, timeline), instance.vms());
+    let Measured { mut metrics, mut leases, mut cost_allowance } = Measured::default();
+    let mut works = vec![Work::default(); vms.len()];
+    for (index, slot) in placed.tasks() {
+        let (task, work, duration) = (&instance.tasks()[index], &mut works[slot.vm], instance.duration(index, slot.vm));
         metrics.makespan = metrics.makespan.max(slot.finish);
         metrics.flowtime += slot.finish - task.release;
         metrics.tardiness += (slot.finish - task.deadline).max(0.0);
-        ups[slot.vm] = slot.start.min(ups[slot.vm]);
-        ends[slot.vm] = slot.finish.max(ends[slot.vm]);
-        busy[slot.vm] += (slot.finish - slot.start) * f64::from(task.cores);
+        work.end = work.end.max(slot.finish);
+        work.busy += (slot.finish - slot.start) * f64::from(task.cores);
+        work.true_busy += duration * f64::from(task.cores);
+        work.longest = work.longest.max(duration);
     }
-    let loads = Vec::from_iter(vms.iter().zip(&busy).map(|(vm, busy)| busy / f64::from(vm.cores)));
-    for (index, vm) in vms.iter().enumerate().filter(|&(index, _)| ups[index].is_finite()) {
-        let (start, seconds) = (ups[index] - vm.boot, ends[index] - ups[index] + vm.boot);
-        let whole = |interval: f64| (seconds / interval * (1.0 - BILLING_ROUNDING)).ceil() * interval;
-        let paid = instance.hardware().billing.map_or(seconds, whole);
-        let cost = vm.price.map_or(f64::NAN, |price| price * paid / 3600.0);
+    for (sender, transfer) in instance.workload().edges.iter().filter_map(|edge| placed.transfer(edge)) {
+        works[sender].end = works[sender].end.max(transfer.finish);
+    }
+    for ((vm, work), &up) in vms.iter().zip(&works).zip(&placed.ups).filter(|(_, up)| up.is_finite()) {
+        let (cores, price) = (f64::from(vm.cores), vm.price.unwrap_or(f64::NAN));
+        let (start, seconds) = (up - vm.boot, (work.end - up + vm.boot).max(0.0));
+        // Rounding may have lengthened the lease, but it explains none of the time that the work itself takes.
+        let needed = vm.boot + work.longest.max(work.true_busy / cores);
+        let least = (seconds - allowance.at(work.end)).max(needed).min(seconds);
+        let paid = match instance.hardware().billing {
+            Some(interval) => (least / interval * (1.0 - BILLING_ROUNDING)).ceil() * interval,
+            None => seconds,
+        };
+        let cost = price * paid / 3600.0;
         metrics.cost += cost;
+        cost_allowance += if instance.hardware().billing.is_some() { 0.0 } else { price * (seconds - least) / 3600.0 };
         metrics.energy +=
-            vm.watts.map_or(f64::NAN, |watts| watts.idle * seconds + (watts.busy - watts.idle) * loads[index]);
-        leases.push(Lease { vm: vm.name.clone(), start, end: ends[index].max(start + paid), cost });
+            vm.watts.map_or(f64::NAN, |watts| watts.idle * seconds + (watts.busy - watts.idle) * (work.busy / cores));
+        leases.push(Lease { vm: vm.name.clone(), start, end: work.end.max(start + paid), cost });
     }
-    let busy: f64 = busy.iter().sum();
+    let busy: f64 = works.iter().map(|work| work.busy).sum();
     if busy > 0.0 {
-        let range = loads.iter().copied().fold(0.0, f64::max) - loads.iter().copied().fold(f64::INFINITY, f64::min);
+        let loads = works.iter().zip(vms).map(|(work, vm)| work.busy / f64::from(vm.cores));
+        let range = loads.clone().fold(0.0, f64::max) - loads.clone().fold(f64::INFINITY, f64::min);
         metrics.utilization = busy / (instance.hardware().cores() as f64 * metrics.makespan);
-        metrics.imbalance = range / (loads.iter().sum::<f64>() / loads.len() as f64);
+        metrics.imbalance = range / (loads.sum::<f64>() / vms.len() as f64);
     }
-    (metrics, if metrics.cost.is_nan() { Vec::new() } else { leases })
+    if metrics.cost.is_nan() {
+        leases.clear();
+    }
+    Measured { metrics, leases, cost_allowance }
 }

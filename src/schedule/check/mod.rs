@@ -1,10 +1,13 @@
 //! The checker. It shares no code with the engine, so a wrong evaluator cannot vouch for itself.
 
+mod allowance;
 mod measure;
 mod replay;
 mod transfer;
 mod verify;
 
-pub(super) use measure::measure;
+pub(crate) use allowance::Allowance;
+pub(super) use measure::{Measured, measure};
 pub use replay::{Replay, match_rows, replay, replay_delayed};
+pub use transfer::{Transfer, Transfers};
 pub use verify::verify;

@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use super::transfer;
-use super::verify::{Running, verify_placed};
+use super::transfer::{Placed, UpBy, passage, settled_up};
+use super::verify::{Running, misplaced, verify_placed};
 use crate::Result;
-use crate::model::{Instance, Slot, Task, Timeline};
+use crate::model::{Edge, Instance, Rules, Slot, Task, Timeline};
 use crate::schedule::{Row, Rule, Violation};
 
 /// A schedule, played on the hardware model.
@@ -45,7 +45,8 @@ fn index_by_name<'n>(names: impl Iterator<Item = &'n str> + Clone) -> HashMap<&'
 }
 
 /// Plays a schedule. With no start times, each VM starts its tasks in the listed order, each as early
-/// as it can.
+/// as it can. A VM with no launch is up as late as the starts allow; with no starts, by its first task or by the end
+/// of the first task that sends it data.
 pub fn replay(instance: &Instance, rows: &[Row]) -> Result<Replay> {
     replay_delayed(instance, rows, |_, _, start| start)
 }
@@ -59,36 +60,47 @@ pub fn replay_delayed(instance: &Instance, rows: &[Row], delay: impl Fn(usize, u
     }
     let vm_of = index_by_name(instance.vms().iter().map(|vm| &*vm.name));
     let (mut violations, mut listed) = (Vec::new(), Vec::with_capacity(rows.len()));
-    let mut slots = vec![None; instance.tasks().len()];
+    let (mut slots, mut launches) = (vec![None; instance.tasks().len()], vec![None; instance.vms().len()]);
     for (task, row) in match_rows(instance.tasks(), rows, &mut violations) {
         match vm_of.get(&*row.vm).map(|&vm| (vm, instance.duration(task, vm))) {
             None => violations.push(Rule::Placement.broken_by(&row.task, format!("is on the unknown VM `{}`", row.vm))),
-            Some((_, f64::INFINITY)) => {
-                violations.push(
-                    Rule::Placement
-                        .broken_by(&row.task, format!("is not allowed on VM `{}`, or does not fit it", row.vm)),
-                );
-            }
+            Some((_, f64::INFINITY)) => violations.push(misplaced(&row.task, &row.vm)),
             Some((vm, duration)) => {
                 let start = row.start.unwrap_or(0.0);
                 slots[task] =
                     Some(Slot { vm, start, finish: row.finish.filter(|_| timed).unwrap_or(start + duration) });
                 listed.push((task, vm));
+                if instance.rules() == Rules::Current {
+                    violations.extend(note_launch(row, &mut launches[vm]));
+                }
             }
         }
     }
     if !timed {
-        slots = earliest(instance, &listed, delay, &mut violations);
+        slots = earliest(instance, &listed, &launches, delay, &mut violations);
     }
-    violations.extend(verify_placed(instance, &slots));
-    let timeline = slots.iter().copied().collect::<Option<_>>().map(Timeline::of);
-    Ok(Replay { timeline, slots, violations })
+    let placed =
+        Placed::new(instance, slots, |vm| launches[vm], if timed { UpBy::LatestTransfer } else { UpBy::FirstSender });
+    violations.extend(verify_placed(&placed, |vm| launches[vm]));
+    let launches = if instance.rules() == Rules::Current { placed.launches() } else { Vec::new() };
+    let timeline = placed.slots.iter().copied().collect::<Option<_>>().map(|slots| Timeline { slots, launches });
+    Ok(Replay { timeline, slots: placed.slots, violations })
+}
+
+/// Takes a row's launch for its VM's. A VM has only one.
+fn note_launch(row: &Row, launch: &mut Option<f64>) -> Option<Violation> {
+    let (own, first) = (row.launch?, *launch.get_or_insert(row.launch?));
+    (own != first).then(|| {
+        let fault = format!("has VM `{}` launched at {own}, but an earlier row has it launched at {first}", row.vm);
+        Rule::Boot.broken_by(&row.task, fault)
+    })
 }
 
 /// The slots of (task, VM) pairs that start in their listed order on each VM.
 fn earliest(
     instance: &Instance,
     listed: &[(usize, usize)],
+    launches: &[Option<f64>],
     delay: impl Fn(usize, usize, f64) -> f64,
     violations: &mut Vec<Violation>,
 ) -> Vec<Option<Slot>> {
@@ -101,22 +113,24 @@ fn earliest(
         graph.outputs(task).iter().for_each(|edge| waiting[edge.to as usize] += 1);
     }
     let mut slots: Vec<Option<Slot>> = vec![None; tasks.len()];
-    let mut states: Vec<_> = instance.vms().iter().map(|vm| (vm.boot, Running::default())).collect();
+    let ups =
+        Vec::from_iter(instance.vms().iter().zip(launches).map(|(vm, &at)| settled_up(vm, at).unwrap_or(vm.boot)));
+    let mut states = Vec::from_iter(ups.iter().map(|&up| (up, Running::default())));
     let mut awake: Vec<usize> = (0..queues.len()).collect();
     while let Some(vm) = awake.pop() {
         while let Some(task) = queues[vm].pop_front_if(|task| waiting[*task] == 0) {
-            let arrivals = graph.inputs(task).iter().filter_map(|edge| {
-                slots[edge.from as usize]
-                    .map(|parent| parent.finish + transfer::seconds(instance.hardware(), edge, parent.vm, vm))
-            });
-            let (start, running) = &mut states[vm];
-            *start = arrivals.fold(start.max(tasks[task].release), f64::max);
-            while let (Some((finish, _)), Some(_)) = (running.next_finish(), running.lack(instance, task, vm)) {
+            let arrival = |edge: &Edge| Some(passage(instance, edge, slots[edge.from as usize]?, vm, ups[vm]).1);
+            let ((start, running), duration) = (&mut states[vm], instance.duration(task, vm));
+            *start = graph.inputs(task).iter().filter_map(arrival).fold(start.max(tasks[task].release), f64::max);
+            // A task of no length needs no room.
+            while let Some((finish, _)) = running.next_finish().filter(|_| duration > 0.0)
+                && running.lack(instance, task, vm).is_some()
+            {
                 *start = start.max(finish);
                 running.finish_next(instance);
             }
             *start = delay(task, vm, *start);
-            let finish = *start + instance.duration(task, vm);
+            let finish = *start + duration;
             running.start(instance, task, finish);
             slots[task] = Some(Slot { vm, start: *start, finish });
             for edge in graph.outputs(task) {

@@ -2,84 +2,87 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::fmt;
 
-use super::transfer;
-use crate::model::{Instance, Slot, Timeline};
+use super::Allowance;
+use super::transfer::{Placed, passage};
+use crate::model::{Instance, Rules, Slot, Timeline};
 use crate::schedule::{Rule, Violation};
 use crate::text::figure;
 
 /// Every way in which the hardware could not run a timeline.
 pub fn verify(instance: &Instance, timeline: &Timeline) -> Vec<Violation> {
-    let slots: Vec<_> = timeline.slots.iter().copied().map(Some).collect();
-    verify_placed(instance, &slots)
+    verify_placed(&Placed::of(instance, timeline), |vm| timeline.launches.get(vm).copied())
 }
 
-/// The same for the tasks that have a slot.
-pub(super) fn verify_placed(instance: &Instance, slots: &[Option<Slot>]) -> Vec<Violation> {
-    let placed = || slots.iter().enumerate().filter_map(|(task, slot)| Some((task, (*slot)?)));
-    let busy: f64 = placed().map(|(_, slot)| (slot.finish - slot.start).abs()).sum();
-    // Allows times that were written with six decimals, unless tasks are themselves that short.
-    let slack = 2e-6 * (busy / slots.len() as f64).min(1.0);
-    let mut audit = Audit { instance, slots, slack, violations: Vec::new() };
+/// The same for the tasks that have a slot, on VMs whose `launch` may be stated.
+pub(super) fn verify_placed(placed: &Placed, launch: impl Fn(usize) -> Option<f64>) -> Vec<Violation> {
+    let (instance, allowance) = (placed.instance, Allowance::six_decimals(placed.slots.iter().flatten()));
+    let mut audit = Audit { instance, placed, allowance, violations: Vec::new() };
     let mut by_vm = vec![Vec::new(); instance.vms().len()];
-    for (task, slot) in placed() {
+    for (task, slot) in placed.tasks() {
         audit.task(task, slot);
         by_vm[slot.vm].push((task, slot));
     }
-    by_vm.iter_mut().for_each(|tasks| audit.capacity(tasks));
+    for (vm, tasks) in by_vm.iter_mut().enumerate().filter(|(_, tasks)| !tasks.is_empty()) {
+        if let Some(launch) = launch(vm).filter(|&at| instance.rules() == Rules::Current && allowance.before(at, 0.0)) {
+            let fault = format!("VM `{}` is launched at {}, before 0", instance.vms()[vm].name, figure(launch));
+            audit.violations.push(Rule::Boot.broken(fault));
+        }
+        audit.capacity(tasks);
+    }
     audit.violations
+}
+
+pub(super) fn misplaced(task: &str, vm: &str) -> Violation {
+    Rule::Placement.broken_by(task, format!("is not allowed on VM `{vm}`, or does not fit it"))
 }
 
 struct Audit<'a> {
     instance: &'a Instance,
-    slots: &'a [Option<Slot>],
-    slack: f64,
+    placed: &'a Placed<'a>,
+    allowance: Allowance,
     violations: Vec<Violation>,
 }
 
 impl Audit<'_> {
-    fn before(&self, time: f64, other: f64) -> bool {
-        time + self.slack + 1e-12 * time.abs() < other
-    }
-
-    fn task(&mut self, index: usize, slot: Slot) {
-        let (task, vm) = (&self.instance.tasks()[index], &self.instance.vms()[slot.vm]);
-        let (duration, mut faults) = (self.instance.duration(index, slot.vm), Vec::new());
-        let early = |rule, limit: f64, what: &dyn Fn() -> String| {
-            self.before(slot.start, limit)
-                .then(|| (rule, format!("starts at {}, before {} at {}", figure(slot.start), what(), figure(limit))))
-        };
+    fn task(&mut self, index: usize, Slot { vm, start, finish }: Slot) {
+        let (instance, allowance, up) = (self.instance, self.allowance, self.placed.ups[vm]);
+        let (task, vm_name, duration) =
+            (&instance.tasks()[index], &instance.vms()[vm].name, instance.duration(index, vm));
         if duration.is_infinite() {
-            faults.push((Rule::Placement, format!("is not allowed on VM `{}`, or does not fit it", vm.name)));
-        } else if self.before(slot.finish, slot.start + duration) || self.before(slot.start + duration, slot.finish) {
-            let (given, needed) = (figure(slot.finish - slot.start), figure(duration));
-            faults.push((
-                Rule::Duration,
-                format!("runs for {given} s, but its duration on VM `{}` is {needed} s", vm.name),
-            ));
+            self.violations.push(misplaced(&task.name, vm_name));
+        } else if allowance.before(finish, start + duration) || allowance.before(start + duration, finish) {
+            let (given, needed) = (figure(finish - start), figure(duration));
+            let fault = format!("runs for {given} s, but its duration on VM `{vm_name}` is {needed} s");
+            self.violations.push(Rule::Duration.broken_by(&task.name, fault));
         }
-        faults.extend(early(Rule::Release, task.release, &|| "its release".to_owned()));
-        faults.extend(
-            early(Rule::Boot, vm.boot, &|| format!("the boot of VM `{}` ends", vm.name)).filter(|_| vm.boot > 0.0),
-        );
-        for edge in self.instance.graph().inputs(index) {
-            let Some(parent) = self.slots[edge.from as usize] else { continue };
-            let arrival = parent.finish + transfer::seconds(self.instance.hardware(), edge, parent.vm, slot.vm);
-            faults.extend(early(Rule::Precedence, arrival, &|| {
-                format!("its input from `{}` arrives", self.instance.tasks()[edge.from as usize].name)
-            }));
+        let mut wait_for = |rule: Rule, time: f64, what: fmt::Arguments| {
+            if allowance.before(start, time) {
+                let fault = format!("starts at {}, before {what} at {}", figure(start), figure(time));
+                self.violations.push(rule.broken_by(&task.name, fault));
+            }
+        };
+        wait_for(Rule::Release, task.release, format_args!("its release"));
+        if up > 0.0 {
+            wait_for(Rule::Boot, up, format_args!("the boot of VM `{vm_name}` ends"));
         }
-        self.violations.extend(faults.into_iter().map(|(rule, fault)| rule.broken_by(&task.name, fault)));
+        for edge in instance.graph().inputs(index) {
+            let Some(parent) = self.placed.slots[edge.from as usize] else { continue };
+            let ((_, arrival), name) =
+                (passage(instance, edge, parent, vm, up), &instance.tasks()[edge.from as usize].name);
+            wait_for(Rule::Precedence, arrival, format_args!("its input from `{name}` arrives"));
+        }
     }
 
     fn capacity(&mut self, on_vm: &mut [(usize, Slot)]) {
         on_vm.sort_by(|(_, a), (_, b)| a.start.total_cmp(&b.start));
         let (tasks, mut running) = (self.instance.tasks(), Running::default());
         for &(index, slot) in &*on_vm {
-            while running.next_finish().is_some_and(|(finish, _)| !self.before(slot.start, finish)) {
+            while running.next_finish().is_some_and(|(finish, _)| !self.allowance.before(slot.start, finish)) {
                 running.finish_next(self.instance);
             }
-            if !self.before(slot.start, slot.finish) {
+            if !self.allowance.before(slot.start, slot.finish) {
                 continue;
             }
             let (task, vm) = (&tasks[index], &self.instance.vms()[slot.vm]);
