@@ -81,6 +81,7 @@ pub fn solved(result: &RunResult, run: &Run<'_>) -> String {
         StoppedBy::Target => "reached the target",
         StoppedBy::Stall => "stalled",
         StoppedBy::Bound => "proven optimal",
+        StoppedBy::Unreachable => "stopped, as the bound rules out the target",
         StoppedBy::Interrupt => "interrupted",
         StoppedBy::Done => "done",
     };

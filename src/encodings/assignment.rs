@@ -206,6 +206,10 @@ impl Encoding for Assignment {
         step.shifts().for_each(|(item, bin)| visit(item, bin.into()));
     }
 
+    fn is_singleton(&self) -> bool {
+        (0..self.decisions()).all(|item| self.options(item).len() == 1)
+    }
+
     fn cross(&self, cut: Cut, child: &mut Vec<u16>, other: &Vec<u16>, rng: &mut Rng) {
         cut.mix(child, other, rng);
     }

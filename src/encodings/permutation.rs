@@ -121,6 +121,10 @@ impl Encoding for Permutation {
         }
     }
 
+    fn is_singleton(&self) -> bool {
+        self.items.len() < 2
+    }
+
     /// An order crossover: the items at the positions that the cut picks are put in the other
     /// parent's order, and the rest stay where they are.
     fn cross(&self, cut: Cut, child: &mut Vec<u32>, other: &Vec<u32>, rng: &mut Rng) {

@@ -39,7 +39,7 @@ impl<'a, P: Problem> Context<'a, P> {
             let genome = problem.encoding().random(&mut rng);
             Scored { score: problem.evaluate(&genome), genome }
         });
-        meter.record(best.score);
+        meter.record(best.score, || best.score);
         Self { rng, problem, common, meter, best, front: Vec::new(), revision: 0 }
     }
 
@@ -147,7 +147,7 @@ impl<'a, P: Problem> Context<'a, P> {
         update(&mut self.best.genome);
         self.best.score = score;
         self.revision += 1;
-        self.meter.record(score);
+        self.meter.record(score, || self.problem.evaluate(&self.best.genome));
     }
 
     /// Changes whenever the best genome does.

@@ -89,6 +89,11 @@ pub trait Encoding: Send + Sync + 'static {
         self.move_to(genome, decision, option).map(|step| self.apply(genome, step)).is_some()
     }
 
+    /// Whether there is only one genome, so that a search can end at once.
+    fn is_singleton(&self) -> bool {
+        false
+    }
+
     /// A genome whose every choice is uniform over the open options.
     fn random(&self, rng: &mut Rng) -> Self::Genome {
         self.build(|_, open| rng.pick(open))

@@ -9,7 +9,7 @@ const MAX_ISLANDS: usize = 1024;
 
 /// How a budget is split over islands, and islands over threads.
 pub(super) struct Islands {
-    stop: Stop,
+    pub stop: Stop,
     pub count: usize,
     workers: usize,
 }

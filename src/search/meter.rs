@@ -2,13 +2,13 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{Clock, Observer, Progress, Score, Stall, Stop, StoppedBy, TracePoint};
+use super::{Clock, Observer, Progress, Score, Stall, Stop, StoppedBy, TracePoint, rounding};
 
 /// The clock is read about this often, in seconds: seldom enough to cost nothing.
 const POLL: f64 = 1e-4;
 const TICK: f64 = 0.05;
-/// A score this near the bound, relatively, differs from it by rounding alone.
-const OPTIMAL: f64 = 1e-9;
+/// The additions over which a cursor's score may have drifted from a full evaluation.
+const DRIFT: usize = 1 << 20;
 /// Trace points lie at least this factor apart in evaluations, which keeps a trace to a few hundred.
 const TRACE_SPACING: f64 = 1.05;
 
@@ -23,12 +23,12 @@ pub(super) struct Window {
 pub(super) struct Rules<'a> {
     pub stop: Stop,
     pub bound: Option<f64>,
+    /// The size of a solution, which sets how much rounding its score holds.
+    pub decisions: usize,
     pub clock: &'a Clock,
     pub observer: Option<&'a dyn Observer>,
     /// Set when one island has finished the job for all. None in a run that must repeat.
     pub finished: Option<AtomicBool>,
-    /// Bounds the wait for the clock when evaluations suddenly get dearer.
-    pub longest_stride: u64,
 }
 
 #[derive(Clone)]
@@ -97,7 +97,9 @@ impl<'a> Meter<'a> {
             return false;
         }
         let scale = (POLL / (now - self.polled_at)).min(2.0);
-        self.stride = ((self.stride as f64 * scale).ceil() as u64).clamp(1, self.rules.longest_stride);
+        // Bounds the wait for the clock when evaluations suddenly get dearer.
+        let longest = ((1 << 22) / self.rules.decisions.max(1) as u64).clamp(1, 1 << 13);
+        self.stride = ((self.stride as f64 * scale).ceil() as u64).clamp(1, longest);
         self.polled_at = now;
         self.credit = self.stride.min(self.remaining()).min(self.until_stall(now));
         self.granted += self.credit;
@@ -155,8 +157,8 @@ impl<'a> Meter<'a> {
         (self.stopped_by, self.trace, self.best) = (copy.stopped_by, copy.trace, copy.best);
     }
 
-    /// Records a score if it is the best so far.
-    pub fn record(&mut self, score: Score) {
+    /// Records a score if it is the best so far. `evaluate` gives it in full, should that be needed for a proof.
+    pub fn record(&mut self, score: Score, evaluate: impl FnOnce() -> Score) {
         if self.best <= score && !self.trace.is_empty() {
             return;
         }
@@ -169,7 +171,7 @@ impl<'a> Meter<'a> {
         if let Some(observer) = self.rules.observer {
             observer.improved(&self.progress(point.seconds));
         }
-        if let Some(reason) = self.rules.satisfied_by(score) {
+        if let Some(reason) = self.rules.satisfied_by(score, evaluate) {
             self.revoke();
             self.stopped_by = Some(reason);
             self.rules.finished.iter().for_each(|flag| flag.store(true, Ordering::Relaxed));
@@ -189,13 +191,14 @@ impl<'a> Meter<'a> {
 }
 
 impl Rules<'_> {
-    fn satisfied_by(&self, score: Score) -> Option<StoppedBy> {
-        let reaches = |level: f64| score.is_feasible() && score.value() <= level;
-        if self.stop.target.is_some_and(reaches) {
-            Some(StoppedBy::Target)
-        } else {
-            self.bound.is_some_and(|bound| reaches(bound + OPTIMAL * bound.abs())).then_some(StoppedBy::Bound)
+    fn satisfied_by(&self, score: Score, evaluate: impl FnOnce() -> Score) -> Option<StoppedBy> {
+        let reaches = |score: Score, level: f64| score.is_feasible() && score.value() <= level;
+        if self.stop.target.is_some_and(|target| reaches(score, target)) {
+            return Some(StoppedBy::Target);
         }
+        let bound = self.bound?;
+        let is_near = reaches(score, bound + rounding(bound, DRIFT.max(self.decisions)));
+        (is_near && reaches(evaluate(), bound + rounding(bound, self.decisions))).then_some(StoppedBy::Bound)
     }
 }
 

@@ -4,6 +4,7 @@ use super::Score;
 
 /// Where one island stands.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Progress {
     /// Which island.
     pub island: usize,

@@ -1,6 +1,6 @@
 //! The Pareto filter: a point stays unless another is at least as good in every objective.
 
-use super::Score;
+use super::{SOME_TERMS, Score, rounding};
 
 /// The items that no other equals or dominates, by their first objective.
 pub(crate) fn non_dominated<T>(mut items: Vec<T>, score: impl Fn(&T) -> Score) -> Vec<T> {
@@ -16,14 +16,16 @@ pub(crate) fn non_dominated<T>(mut items: Vec<T>, score: impl Fn(&T) -> Score) -
 
 /// Says whether a `new` score belongs on a front, and if so drops the members that it dominates.
 pub(crate) fn make_room<T>(front: &mut Vec<T>, new: Score, score: impl Fn(&T) -> Score) -> bool {
-    let belongs = !front.iter().any(|kept| covers(score(kept), new));
+    let at_worst = rounded_up(new);
+    let belongs = !front.iter().any(|kept| score(kept).covers(&at_worst));
     if belongs {
-        front.retain(|kept| !covers(new, score(kept)));
+        front.retain(|kept| !new.covers(&rounded_up(score(kept))));
     }
     belongs
 }
 
 /// Sums taken in another order differ in their last digits, and that is no trade-off.
-fn covers(one: Score, other: Score) -> bool {
-    one.covers(&Score { objectives: other.objectives.map(|value| value + 1e-12 * value.abs()), ..other })
+#[inline]
+fn rounded_up(score: Score) -> Score {
+    Score { objectives: score.objectives.map(|value| value + rounding(value, SOME_TERMS)), ..score }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use super::{Genome, Guide, Init, Problem, Score, Scored, Settings};
+use super::{Encoding, Genome, Guide, Init, Problem, Score, Scored, Settings};
 
 /// A search's time limit and cancel flag.
 #[derive(Clone, Debug)]
@@ -116,6 +116,18 @@ impl<'a, P: Problem> Preparation<'a, P> {
         other.prepare(&mut theirs);
         for (start, name) in theirs.starts.into_iter().zip(theirs.names) {
             self.keep(start.genome, name);
+        }
+    }
+
+    /// Takes what the problem offers. An only solution is its own bound.
+    pub(super) fn complete(&mut self) {
+        let problem = self.problem;
+        problem.prepare(self);
+        if problem.encoding().is_singleton() {
+            let score = self.keep(problem.encoding().build(|_, open| open[0]), None);
+            if score.is_feasible() && problem.singleton_is_optimal() {
+                self.bound(score.value());
+            }
         }
     }
 

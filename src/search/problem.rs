@@ -50,6 +50,12 @@ pub trait Problem: Sized + Sync {
         1
     }
 
+    /// Whether an encoding's [only genome](Encoding::is_singleton) is optimal. With several decisions that is
+    /// not assumed: a problem may settle more by a rule, such as the order of the tasks on a machine.
+    fn singleton_is_optimal(&self) -> bool {
+        self.encoding().decisions() <= 1
+    }
+
     /// Offers starting solutions and a bound. It runs once before each search, on the search's clock.
     fn prepare(&self, _preparation: &mut Preparation<'_, Self>) {}
 

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use super::context::Common;
 use super::islands::Islands;
@@ -14,6 +15,10 @@ use super::{
 };
 use crate::error::ensure;
 use crate::{Error, Result};
+
+/// The budget of a search whose only stop rule is a target that the bound rules out.
+const UNREACHABLE_EVALUATIONS: u64 = 200_000;
+const UNREACHABLE_TIME: Duration = Duration::from_secs(2);
 
 /// How a search is run, whatever its problem and solver.
 #[derive(Clone, Default)]
@@ -130,7 +135,7 @@ impl<'a, P: Problem> Search<'a, P> {
     pub fn bound(self) -> Option<f64> {
         let clock = Clock::start(&self.settings);
         let mut preparation = Preparation::new(self.problem, &clock, Init::Random, Guide::None);
-        self.problem.prepare(&mut preparation);
+        preparation.complete();
         preparation.bound
     }
 
@@ -162,22 +167,27 @@ impl<'a, P: Problem> Search<'a, P> {
     /// Takes the solver as `dyn`, so that this is compiled once for each problem.
     fn run_islands(self, search: &(dyn Fn(&mut Context<'_, P>) + Sync)) -> Result<Outcome<Genome<P>>> {
         let Self { problem, settings, warm_starts } = self;
-        let Settings { stop, seed, init, guide, observer, ref operators, .. } = settings;
-        let (clock, split) = (Clock::start(&settings), Islands::new(&settings)?);
+        let Settings { seed, init, guide, observer, ref operators, .. } = settings;
+        let (clock, mut split) = (Clock::start(&settings), Islands::new(&settings)?);
 
         let mut preparation = Preparation::new(problem, &clock, init, guide);
         warm_starts.into_iter().for_each(|genome| _ = preparation.keep(genome, None));
-        problem.prepare(&mut preparation);
+        preparation.complete();
         let baseline = preparation.baseline();
         let Preparation { starts, bound, evaluation_seconds, .. } = preparation;
 
-        let cooperate = stop.is_by_clock() && split.count > 1;
-        let longest_stride = ((1 << 22) / problem.encoding().decisions().max(1) as u64).clamp(1, 1 << 13);
-        let finished = cooperate.then(AtomicBool::default);
-        let rules = Rules { stop, bound, clock: &clock, observer, finished, longest_stride };
+        let (decisions, prepared_at) = (problem.encoding().decisions(), clock.seconds());
+        let is_unreachable = bound.is_some_and(|bound| split.stop.never_holds(bound, decisions));
+        if is_unreachable {
+            let time = Some(clock.start.elapsed() + UNREACHABLE_TIME);
+            split.stop = Stop { time, ..Stop::evaluations(UNREACHABLE_EVALUATIONS) };
+        }
+        let (cooperate, is_singleton) =
+            (split.stop.is_by_clock() && split.count > 1, problem.encoding().is_singleton());
+        let finished = (cooperate || is_singleton).then(|| AtomicBool::new(is_singleton));
+        let rules = Rules { stop: split.stop, bound, decisions, clock: &clock, observer, finished };
         let shared_best = cooperate.then(Mutex::default);
         let common = Common { problem, starts: &starts, init, guide, operators, shared_best };
-        let prepared_at = clock.seconds();
         let mut islands = split.map(|island| {
             let meter = Meter::new(&rules, island, split.window(island, prepared_at, evaluation_seconds));
             let mut context = Context::new(&common, meter, seed.stream(island as u64));
@@ -195,7 +205,10 @@ impl<'a, P: Problem> Search<'a, P> {
 
         let evaluations: u64 = islands.iter().map(Context::evaluations).sum();
         let reasons = || islands.iter().filter_map(|island| island.meter.stopped_by);
-        let stopped_by = reasons().find(|&reason| reason != StoppedBy::Done).unwrap_or(StoppedBy::Done);
+        let stopped_by = match reasons().find(|&reason| reason != StoppedBy::Done) {
+            reason if is_unreachable && reason != Some(StoppedBy::Interrupt) => StoppedBy::Unreachable,
+            reason => reason.unwrap_or(StoppedBy::Done),
+        };
         let points = islands.iter_mut().flat_map(|island| std::mem::take(&mut island.front)).collect();
         let front = non_dominated(points, |point| point.score);
         let winner = islands.into_iter().min_by(|a, b| a.best.score.total_cmp(&b.best.score));

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use super::{SOME_TERMS, rounding};
+
 /// A violation and up to three objectives, all minimised and compared in that order. So a feasible
 /// solution beats an infeasible one whatever the objective's scale.
 ///
@@ -74,7 +76,7 @@ impl Score {
     /// Whether it is lower than `other` by more than rounding.
     #[inline]
     pub fn improves_on(&self, other: &Self) -> bool {
-        let is_below = |own: f64, theirs: f64| own + 1e-12 * own.abs() < theirs;
+        let is_below = |own: f64, theirs: f64| own < theirs && own + rounding(own, SOME_TERMS) < theirs;
         is_below(self.violation, other.violation)
             || (!is_below(other.violation, self.violation) && is_below(self.value(), other.value()))
     }

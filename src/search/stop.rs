@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::rounding;
+
 /// Stop rules. The first to be reached ends the search.
 ///
 /// ```
@@ -45,6 +47,12 @@ impl Stop {
         Self { evaluations: Some(count), ..Self::default() }
     }
 
+    /// Whether the only rule is a target that lies below `bound`.
+    pub(super) fn never_holds(&self, bound: f64, decisions: usize) -> bool {
+        let is_ruled_out = |target: f64| target + rounding(target, decisions) < bound;
+        self.target.is_some_and(is_ruled_out) && Self { target: None, ..*self } == Self::default()
+    }
+
     /// Whether a clock can end the search while no evaluation budget does. Such runs need not repeat.
     pub fn is_by_clock(&self) -> bool {
         self.evaluations.is_none() && (self.time.is_some() || matches!(self.stall, Some(Stall::Time(_))))
@@ -66,6 +74,8 @@ pub enum StoppedBy {
     Stall,
     /// The bound proves the solution optimal.
     Bound,
+    /// The bound rules out the target, which was the only stop rule. The search had a small budget instead.
+    Unreachable,
     /// Ctrl-C, or whatever else sets the cancel flag.
     Interrupt,
     /// The method had nothing more to do.

@@ -1,6 +1,6 @@
 //! What must hold for each solver.
 
-use metasched::search::{Guide, Search, Seed, Settings, Solver, Stop, StoppedBy};
+use metasched::search::{Context, Encoding, Guide, Problem, Search, Seed, Settings, Solver, Stop, StoppedBy};
 use metasched::solvers::*;
 
 use crate::problems::{Dials, Tour};
@@ -32,16 +32,32 @@ fn spends_exactly_its_budget(solver: &impl Solver) {
     }
 }
 
+/// Runs a solver as a stage on another problem. A search of its own would end at once on an only genome.
+struct Staged<'a, S, Q>(&'a S, &'a Q);
+
+impl<S: Solver, Q: Problem> Solver for Staged<'_, S, Q> {
+    const NAME: &'static str = "staged";
+
+    fn search<P: Problem>(&self, context: &mut Context<'_, P>) {
+        let start = self.1.encoding().random(&mut context.rng);
+        context.stage(self.1, start, |context| self.0.search(context));
+    }
+}
+
 fn survives_degenerate_encodings(solver: &impl Solver) {
+    let outer = Dials::new(2, 2);
     for guide in [Guide::Problem, Guide::None] {
+        let search = |budget| Search::new(&outer, Stop::evaluations(budget)).guide(guide);
         for (items, bins) in [(0, 1), (1, 1), (1, 3), (5, 1)] {
             let dials = Dials::new(items, bins);
             let outcome = Search::new(&dials, Stop::evaluations(2500)).guide(guide).run(solver).unwrap();
             assert_eq!(outcome.best, dials.optimum(items));
+            assert_eq!(search(2500).run(&Staged(solver, &dials)).unwrap().evaluations, 2500);
         }
         for cities in 0..3 {
             let tour = Tour::new(cities);
             assert_eq!(Search::new(&tour, Stop::evaluations(300)).guide(guide).run(solver).unwrap().best.len(), cities);
+            assert_eq!(search(300).run(&Staged(solver, &tour)).unwrap().evaluations, 300);
         }
     }
 }

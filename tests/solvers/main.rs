@@ -6,5 +6,7 @@ mod kit;
 mod operators;
 mod permutation;
 mod problems;
+mod progress;
+mod proofs;
 mod registered;
 mod search;

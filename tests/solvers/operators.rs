@@ -79,7 +79,7 @@ fn an_operator_for_another_encoding_or_role_is_refused() {
         search.operator("reverse", operators::mutation(reverse)).run(&solver).unwrap_err().to_string()
     };
     for name in ["oracle", "reverse"] {
-        let expected = format!("operator `{name}` is not a crossover for this problem's encoding");
+        let expected = format!("solver `ga`: operator `{name}` is not a crossover for this problem's encoding");
         assert_eq!(refusal(Genetic { crossover: name.into(), ..Genetic::default() }), expected);
     }
     assert!(refusal(Genetic { mutation: "revers".into(), ..Genetic::default() }).contains("did you mean `reverse`?"));

@@ -22,7 +22,8 @@ fn every_heuristic_gives_a_schedule_that_the_hardware_can_run() {
 }
 
 #[test]
-fn auto_passes_check_and_beats_every_heuristic_for_every_goal() {
+fn auto_passes_check_never_loses_to_a_heuristic_and_often_beats_them_all() {
+    let (mut cases, mut wins) = (0, 0);
     for seed in 0..30 {
         let instance = random_instance(seed, 14, 4);
         for goal in goals(&instance) {
@@ -33,13 +34,19 @@ fn auto_passes_check_and_beats_every_heuristic_for_every_goal() {
             let checked = problem.check(&problem.solution(&outcome.best).schedule.rows()).unwrap();
             assert_eq!(checked.is_feasible(), outcome.score.is_feasible(), "{context}");
             assert!((checked.score.value() - outcome.score.value()).abs() < 1e-6, "{context}");
+            let mut beats_all = checked.is_feasible();
             for heuristic in Heuristic::ALL {
                 let theirs = problem.heuristic(heuristic.name()).unwrap();
                 let no_worse = checked.is_feasible() && checked.score.value() <= theirs.score.value() + 1e-6;
                 assert!(no_worse || !theirs.is_feasible(), "{heuristic:?} wins: {context}");
+                beats_all &= !theirs.is_feasible() || checked.score.value() < theirs.score.value() - 1e-6;
             }
+            // One evaluation gives the best start, so the search itself must earn the win.
+            let start = Auto::default().solve(&problem, Stop::evaluations(1), Seed(seed)).score;
+            (cases, wins) = (cases + 1, wins + usize::from(beats_all && outcome.score.improves_on(&start)));
         }
     }
+    assert!(10 * wins >= cases, "{wins} wins in {cases} cases");
 }
 
 #[test]

@@ -119,6 +119,10 @@ impl Encoding for OrderedAssignment {
         decision.checked_sub(plan.vms.len()).map_or_else(|| plan.vms[decision].into(), |position| plan.order[position])
     }
 
+    fn is_singleton(&self) -> bool {
+        self.tasks.len() <= 1 && self.assignment.is_singleton()
+    }
+
     fn move_to(&self, plan: &Plan, decision: usize, option: u32) -> Option<Change> {
         if self.choice(plan, decision) == option {
             return None;

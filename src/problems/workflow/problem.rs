@@ -117,6 +117,10 @@ impl Problem for Workflow {
         self.criteria.objectives()
     }
 
+    fn singleton_is_optimal(&self) -> bool {
+        true
+    }
+
     fn prepare(&self, preparation: &mut Preparation<'_, Self>) {
         starts::offer(self, preparation);
     }

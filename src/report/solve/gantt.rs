@@ -6,6 +6,7 @@ use super::census::{Census, KEPT_TASKS, Task, span};
 use crate::report::chart::{Anchor, Axis, Key, Plot, Series, Style, TOP, shorten, text_width};
 use crate::report::page::Figure;
 use crate::schedule::Schedule;
+use crate::search::{SOME_TERMS, rounding};
 use crate::text::{count, significant};
 
 const WIDTH: f64 = 900.0;
@@ -45,7 +46,7 @@ fn lanes(tasks: &[Task]) -> Vec<Vec<&Task>> {
         |one: &&Task, other: &&Task| one.start.total_cmp(&other.start).then(one.finish.total_cmp(&other.finish));
     let mut lanes: Vec<Vec<&Task>> = Vec::new();
     for task in tasks.iter().sorted_by(by_time) {
-        let is_free = |last: &&Task| last.finish <= task.start * (1.0 + 1e-9);
+        let is_free = |last: &&Task| last.finish <= task.start + rounding(task.start, SOME_TERMS);
         match lanes.iter_mut().find(|lane| lane.last().is_some_and(is_free)) {
             Some(lane) => lane.push(task),
             None => lanes.push(vec![task]),

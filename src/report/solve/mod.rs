@@ -100,6 +100,7 @@ fn findings(result: &RunResult, run: &Run<'_>) -> Vec<String> {
             let (theirs, gain) = (figure(best.objective), percent(Some(gain)));
             format!("The gain over the best heuristic, {} at {theirs}, is {gain}.", best.solver)
         }),
+        (solved.stopped_by == StoppedBy::Unreachable).then(|| "The bound rules out the target.".to_owned()),
         (solved.stopped_by == StoppedBy::Interrupt).then(|| "The search was interrupted.".to_owned()),
     ];
     sentences.into_iter().flatten().collect()

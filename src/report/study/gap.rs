@@ -1,6 +1,7 @@
 //! Gaps: how far a value lies from the bound, or from the best value found.
 
 use crate::model::Sense;
+use crate::search::{SOME_TERMS, rounding};
 use crate::stats::InstanceAnalysis;
 
 /// What a gap is measured from.
@@ -64,12 +65,11 @@ impl Reference {
 
     /// The gap of a value; infinite where there is no value, or nothing to measure it from.
     pub fn measure(&self, gap: Gap, value: Option<f64>) -> f64 {
-        /// A solver's bound and value are sums in different orders, so an optimum may miss its bound by this share.
-        const ROUNDING: f64 = 1e-9;
         let Some(((origin, unit), value)) = self.origin(gap).zip(value.filter(|value| value.is_finite())) else {
             return f64::INFINITY;
         };
         let distance = self.sense.orient(value) - origin;
-        if distance.abs() <= ROUNDING * origin.abs() { 0.0 } else { distance / unit }
+        // A solver's bound and value are sums in different orders.
+        if distance.abs() <= rounding(origin, SOME_TERMS) { 0.0 } else { distance / unit }
     }
 }

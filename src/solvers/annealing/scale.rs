@@ -1,11 +1,13 @@
 //! Measures how much a problem's moves change its cost.
 
-use crate::search::{Context, Cursor, Problem, Score, Walk};
+use crate::search::{Context, Cursor, Problem, Score, Walk, rounding};
 
 /// Changes to see before the scale is trusted.
 const SAMPLE: usize = 200;
 /// The most of a cycle that goes on looking for them.
 const SHARE: f64 = 0.04;
+/// The additions over which a cursor's cost may have drifted.
+const DRIFT: usize = 10_000;
 
 /// The size of a small change in the objective and in the violation; 0 until one has been seen.
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,7 +40,7 @@ impl Scale {
 
 /// The size of a change that is more than rounding.
 pub(super) fn change(from: f64, to: f64) -> Option<f64> {
-    Some((to - from).abs()).filter(|&change| change.is_finite() && change > 1e-11 * from.abs())
+    Some((to - from).abs()).filter(|&change| change.is_finite() && change > rounding(from, DRIFT))
 }
 
 fn lower_quartile(mut changes: Vec<f64>) -> Option<f64> {

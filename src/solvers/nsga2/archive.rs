@@ -1,6 +1,7 @@
 //! The trade-offs found so far.
 
 use super::ranking::Ranking;
+use crate::search::pareto::make_room;
 use crate::search::{Score, Scored};
 
 /// Solutions that no other in it equals or dominates. Past its capacity the most crowded go, and so
@@ -18,10 +19,9 @@ impl<G: Clone> Archive<G> {
     }
 
     pub fn offer(&mut self, genome: &G, score: Score) {
-        if self.points.iter().any(|point| point.score.covers(&score)) {
+        if !make_room(&mut self.points, score, |point| point.score) {
             return;
         }
-        self.points.retain(|point| !score.covers(&point.score));
         self.points.push(Scored { genome: genome.clone(), score });
         if self.points.len() > self.capacity {
             let scores: Vec<Score> = self.points.iter().map(|point| point.score).collect();
