@@ -37,7 +37,7 @@ pub struct Arguments {
     /// Stop after so many evaluations; with --seed, the result is then always the same
     #[arg(long, value_name = "N")]
     evals: Option<Count>,
-    /// Stop at a feasible objective this good
+    /// Stop at a feasible objective this good; alone, it gives up after 5s without improvement
     #[arg(long, value_name = "VALUE", allow_negative_numbers = true, value_parser = input::finite)]
     target: Option<f64>,
     /// Stop after so many evaluations, or a time with its unit, without improvement
@@ -75,7 +75,7 @@ pub fn run(arguments: Arguments, registry: &Registry) -> Result<Status> {
     let (solver, stop, seed) = (solver.clone(), file.stop.or_default(), file.seed.map(Seed).unwrap_or_default());
 
     let run = registry.open(file)?;
-    let rows = start.as_deref().map(read_schedule).transpose()?.map(|schedule| schedule.rows);
+    let given = start.as_deref().map(read_schedule).transpose()?;
     let inputs: Vec<PathBuf> = run.files().iter().cloned().chain(start).collect();
     let [out, report] = [out, report].map(|path| path.map(|path| Destination::new(path, &inputs)).transpose());
     let (out, report) = (out?, report?);
@@ -85,7 +85,7 @@ pub fn run(arguments: Arguments, registry: &Registry) -> Result<Status> {
     let bar = SearchBar::new(run.accept(&solver, stop)?);
     let (threads, read_in_full) = (threads.map_or_else(cores, NonZero::get), json || out.is_some() || report.is_some());
     let job = Settings { seed, threads, read_in_full, cancel: Some(cancel), observer: Some(&bar), ..run.job(stop) };
-    let result = run.solve_from(rows.as_deref(), &solver, job);
+    let result = run.solve_from(given.as_ref(), &solver, job);
     drop(bar);
     let result = result?;
 

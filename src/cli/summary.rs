@@ -94,6 +94,7 @@ pub fn solved(result: &RunResult, run: &Run<'_>) -> String {
     }
     if let Some(Objective::Pareto(metrics)) = &result.goal.objective {
         lines.front(metrics, &solved.front);
+        solved.solution.notes.iter().for_each(|note| lines.add("note", note));
     } else {
         if let Some(baseline) = &solved.baseline {
             let gain = result.gain().map(|gain| format!("; a gain of {:.2}% over it", 100.0 * gain));

@@ -24,6 +24,7 @@ mod registry;
 mod result;
 mod runner;
 mod schema;
+mod start;
 
 pub use file::RunFile;
 pub use limits::Constraints;

@@ -9,7 +9,8 @@ use crate::formats::table::guard;
 use crate::model::Sense;
 use crate::scenario::Solved;
 use crate::schedule::{Goal, Objective, Row, Schedule, cell};
-use crate::search::Stop;
+use crate::search::{SOME_TERMS, Stop, StoppedBy, rounding};
+use crate::text::figure;
 
 /// The version of the result's JSON.
 pub(super) const FORMAT: u32 = 2;
@@ -51,6 +52,18 @@ impl RunResult {
     pub fn gain(&self) -> Option<f64> {
         let baseline = self.solved.baseline.as_ref().filter(|baseline| baseline.feasible)?;
         self.excess_over(baseline.objective).map(|excess| 0.0 - excess)
+    }
+
+    /// A note, if there is a target and it was not reached.
+    pub(super) fn missed_target(&self) -> Option<String> {
+        let target = self.stop.target.filter(|_| self.solved.stopped_by != StoppedBy::Target)?;
+        let misses = |value: f64| self.sense.orient(value - target) > rounding(target, SOME_TERMS);
+        let solution = &self.solved.solution;
+        match self.solved.bound.filter(|&bound| misses(bound)) {
+            _ if solution.is_feasible() && !solution.objective.is_none_or(misses) => None,
+            Some(bound) => Some(format!("the bound of {} rules out the target of {}", figure(bound), figure(target))),
+            None => Some(format!("the target of {} was not reached, though no bound rules it out", figure(target))),
+        }
     }
 
     fn excess_over(&self, reference: f64) -> Option<f64> {

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use super::{Constraints, Registry, RunResult};
+use crate::formats::ScheduleFile;
 use crate::model::Sense;
 use crate::scenario::{Choice, Info, Input, NamedProblem, Scenario, Solved};
-use crate::schedule::{Criteria, Goal, Row};
+use crate::schedule::{Criteria, Goal, Objective, Row};
 use crate::search::{Settings, Stop};
 use crate::{Error, Result};
 
@@ -93,11 +94,24 @@ impl<'r> Run<'r> {
         self.solve_from(None, solver, settings)
     }
 
-    /// The same, from an earlier schedule if there is one.
-    pub fn solve_from(&self, start: Option<&[Row]>, solver: &Choice, settings: Settings<'_>) -> Result<RunResult> {
+    /// The same, from an earlier schedule if there is one. Where that is valid the result is no worse, and a front
+    /// covers it and the schedules of its own front.
+    pub fn solve_from(
+        &self,
+        start: Option<&ScheduleFile>,
+        solver: &Choice,
+        settings: Settings<'_>,
+    ) -> Result<RunResult> {
         let (problem, seed, stop) = (self.load()?, settings.seed.0, settings.stop);
-        let solved = problem.solve(solver, &self.registry.catalogue, settings, start)?;
-        Ok(RunResult { solver: solver.name.clone(), seed, stop, ..self.result(&*problem, solved) })
+        let solved = problem.solve(solver, &self.registry.catalogue, settings, start.map(|start| &*start.rows))?;
+        let mut result = RunResult { solver: solver.name.clone(), seed, stop, ..self.result(&*problem, solved) };
+        // A start may be for other tasks or VMs, and then need not be checkable.
+        let given = start.iter().flat_map(|start| start.front.iter().chain([&start.rows]));
+        let given = given.filter_map(|rows| problem.check(rows).ok()).collect();
+        let is_front = matches!(result.goal.objective, Some(Objective::Pareto(_)));
+        result.solved.keep_starts(given, result.sense, is_front);
+        result.solved.solution.notes.extend(result.missed_target());
+        Ok(result)
     }
 
     /// Scores a schedule from anywhere.

@@ -185,7 +185,7 @@ impl<'a, P: Problem> Search<'a, P> {
         let (cooperate, is_singleton) =
             (split.stop.is_by_clock() && split.count > 1, problem.encoding().is_singleton());
         let finished = (cooperate || is_singleton).then(|| AtomicBool::new(is_singleton));
-        let rules = Rules { stop: split.stop, bound, decisions, clock: &clock, observer, finished };
+        let rules = Rules { stop: split.stop.ending(), bound, decisions, clock: &clock, observer, finished };
         let shared_best = cooperate.then(Mutex::default);
         let common = Common { problem, starts: &starts, init, guide, operators, shared_best };
         let mut islands = split.map(|island| {

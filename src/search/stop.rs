@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::rounding;
 
+/// How long a search with no rule but a target goes on without improving.
+const TARGET_STALL: Duration = Duration::from_secs(5);
+
 /// Stop rules. The first to be reached ends the search.
 ///
 /// ```
@@ -20,7 +23,8 @@ pub struct Stop {
     pub time: Option<Duration>,
     /// The solutions or moves to be costed, over all islands.
     pub evaluations: Option<u64>,
-    /// A feasible objective, as minimised, that is good enough.
+    /// A feasible objective, as minimised, that is good enough. With no other rule, the search gives up after five
+    /// seconds without improving.
     pub target: Option<f64>,
     /// How long an island may go without improving.
     pub stall: Option<Stall>,
@@ -50,7 +54,16 @@ impl Stop {
     /// Whether the only rule is a target that lies below `bound`.
     pub(super) fn never_holds(&self, bound: f64, decisions: usize) -> bool {
         let is_ruled_out = |target: f64| target + rounding(target, decisions) < bound;
-        self.target.is_some_and(is_ruled_out) && Self { target: None, ..*self } == Self::default()
+        self.target.is_some_and(is_ruled_out) && self.is_target_alone()
+    }
+
+    fn is_target_alone(&self) -> bool {
+        self.target.is_some() && Self { target: None, ..*self } == Self::default()
+    }
+
+    /// The same, with a stall if the only rule is a target, which might never be reached.
+    pub(super) fn ending(self) -> Self {
+        if self.is_target_alone() { Self { stall: Some(Stall::Time(TARGET_STALL)), ..self } } else { self }
     }
 
     /// Whether a clock can end the search while no evaluation budget does. Such runs need not repeat.

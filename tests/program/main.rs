@@ -8,6 +8,7 @@ mod bad_input;
 mod check;
 mod outputs;
 mod solve;
+mod start;
 mod stored;
 
 /// Six tasks whose best makespan on two VMs is 12 s, which neither Min-Min nor Max-Min finds.

@@ -51,6 +51,26 @@ fn a_stop_flag_replaces_the_whole_stop() {
 }
 
 #[test]
+fn a_target_that_the_bound_rules_out_ends_the_search_and_says_so() {
+    let (folder, file) = (folder(), [crate::common::checkout("problems/topcuoglu.yaml")]);
+    let result = folder.run_with("solve --target 10 --json", &file).exits(0).json();
+    assert_eq!(result["stopped_by"], "unreachable");
+    assert!(result["notes"].to_string().contains("rules out the target of 10"), "{result}");
+    let summary = folder.run_with("solve --target 10 --evals 100", &file).exits(0).stdout;
+    assert!(summary.contains("rules out the target of 10"), "{summary}");
+    assert!(!folder.run_with("solve --target 80 --solver heft", &file).stdout.contains("target"));
+}
+
+#[test]
+fn a_target_alone_that_is_out_of_reach_gives_up() {
+    let folder = folder();
+    let bound = folder.run("solve wide.yaml --json --solver random --evals 1").json()["bound"].clone();
+    let result = folder.run(&format!("solve wide.yaml --json --solver random --target {bound}")).exits(0).json();
+    assert_eq!(result["stopped_by"], "stall");
+    assert!(result["notes"].to_string().contains("was not reached"), "{result}");
+}
+
+#[test]
 fn a_warm_start_is_never_lost() {
     let folder = folder();
     let good = folder.run("solve wide.yaml --json --evals 30000 --out good.csv").exits(0).json();
