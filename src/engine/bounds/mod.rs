@@ -13,8 +13,10 @@ use crate::model::{Metric, later};
 use crate::schedule::Criteria;
 use crate::text::figure;
 
-/// A limit is taken as this many times its value, so that rounding never makes a proof.
-const LENIENCE: f64 = 1.0 + 2e-9;
+/// Rounding must never make a proof, so a limit is raised by this share. For a time, whose clock may count from
+/// 1970, that comes to so many seconds at most.
+const LENIENCE: f64 = 2e-9;
+const MOST_SECONDS: f64 = 1e-5;
 
 pub struct Bounds<'a> {
     tables: &'a Tables,
@@ -52,7 +54,7 @@ impl<'a> Bounds<'a> {
 
     /// The same, for a problem that knows that no schedule ends before `makespan`.
     pub fn proof_given(&self, makespan: f64) -> Option<String> {
-        let is_past = |least: f64, limit: Option<f64>| limit.is_some_and(|limit| least > limit * LENIENCE + 1e-9);
+        let is_past = |least: f64, limit: Option<f64>| limit.is_some_and(|limit| least > self.lenient(limit));
         let (criteria, makespan) = (self.criteria, later(makespan, self.makespan()));
         if is_past(makespan, criteria.deadline()) {
             return Some(format!("none can end before {}", figure(makespan)));
@@ -70,7 +72,15 @@ impl<'a> Bounds<'a> {
         }
         let cost = criteria.budget().map(|_| self.spending(Expense::Cost))?;
         let timely = if criteria.deadline().is_some() { " that keeps the deadline" } else { "" };
-        is_past(cost, criteria.budget()).then(|| format!("none{timely} can cost less than {}", figure(cost)))
+        (cost > self.budget()?).then(|| format!("none{timely} can cost less than {}", figure(cost)))
+    }
+
+    fn lenient(&self, time: f64) -> f64 {
+        time + allowance(time, self.tables.tasks.len())
+    }
+
+    fn budget(&self) -> Option<f64> {
+        self.criteria.budget().map(|budget| budget + LENIENCE * later(budget, 1.0))
     }
 
     fn finish(&self, task: usize) -> f64 {
@@ -85,16 +95,16 @@ impl<'a> Bounds<'a> {
             let held = self.tables.tasks.iter().zip(&pool.durations).map(|(task, seconds)| seconds * task.ram / ram);
             least = later(least, pool.latest(&held.collect::<Vec<_>>(), |task| tails[task]));
         }
-        if self.tables.is_integral() { later(least, whole(least)) } else { least }
+        if self.tables.is_integral() { later(least, whole(least, self.tables.tasks.len())) } else { least }
     }
 
     fn affordable_makespan(&self) -> f64 {
         let (makespan, spending) = (self.makespan(), || Spending::new(self.tables, &self.pool, Expense::Cost));
-        self.criteria.budget().map_or(makespan, |budget| spending().time_for(budget * LENIENCE, makespan))
+        self.budget().map_or(makespan, |budget| spending().time_for(budget, makespan))
     }
 
     fn spending(&self, expense: Expense) -> f64 {
-        let deadline = self.criteria.deadline().map_or(f64::INFINITY, |deadline| deadline * LENIENCE);
+        let deadline = self.criteria.deadline().map_or(f64::INFINITY, |deadline| self.lenient(deadline));
         let pooled = Spending::new(self.tables, &self.pool, expense).within(deadline);
         later(pooled, spending::along_chain(self.tables, &self.pool, expense, deadline))
     }
@@ -111,7 +121,12 @@ impl<'a> Bounds<'a> {
     }
 }
 
-/// Rounds up, but not what is above a whole number through rounding alone.
-fn whole(value: f64) -> f64 {
-    (value / LENIENCE).ceil()
+/// How far rounding can have moved a time that is a sum of so many terms.
+fn allowance(time: f64, terms: usize) -> f64 {
+    (LENIENCE * later(time, 1.0)).min(MOST_SECONDS) + f64::EPSILON * time * (terms + 4) as f64
+}
+
+/// Rounds up such a sum, unless it is above a whole number through rounding alone.
+fn whole(sum: f64, terms: usize) -> f64 {
+    (sum - allowance(sum, terms)).ceil()
 }

@@ -7,7 +7,7 @@ use crate::engine::tables::{Direction, Tables};
 use crate::engine::{line, ranks};
 use crate::model::later;
 
-/// The most tasks x VMs, with times of their own, for which multipliers are tried.
+/// The most tasks x VMs, with times of their own or without edges, for which multipliers are tried.
 const RELAXED_PAIRS: usize = 1 << 18;
 
 /// What a VM offers to the pool.
@@ -44,12 +44,23 @@ impl Spending {
             let (last, cores) = (tables.duration(dearest, vm), f64::from(tables.tasks[dearest].cores));
             expense.of(&Usage { first: 0.0, last, busy: last * cores }, vm, hardware)
         });
+        // Some VM boots, and that is paid for on top of the work.
+        let booting = tables.allowed(dearest).map(|vm| {
+            tables.vms[vm].boot
+                * match expense {
+                    Expense::Cost => rates[vm] * f64::from(tables.vms[vm].cores),
+                    Expense::Energy => hardware.vms[vm].watts.map_or(0.0, |watts| watts.idle),
+                }
+        });
         let price = hardware.vms[0].price;
         let one_price = price.filter(|_| expense == Expense::Cost && hardware.vms.iter().all(|vm| vm.price == price));
         Self {
             offers: cheapest_first(&rates, &pool.shares).into_iter().map(offer).collect(),
             work: pool.work.iter().sum(),
-            floor: later(spent.iter().sum(), alone.fold(f64::INFINITY, f64::min)),
+            floor: later(
+                spent.iter().sum::<f64>() + booting.fold(f64::INFINITY, f64::min),
+                alone.fold(f64::INFINITY, f64::min),
+            ),
             step: one_price.zip(hardware.billing).map(|(price, interval)| price * interval / 3600.0),
         }
     }
@@ -62,7 +73,9 @@ impl Spending {
             (left, spent) = (left - taken, spent + taken * offer.price);
         }
         let least = later(spent, self.floor);
-        self.step.filter(|&step| step > 0.0).map_or(least, |step| super::whole(least / step) * step)
+        self.step
+            .filter(|&step| step > 0.0)
+            .map_or(least, |step| later((least / step * (1.0 - super::LENIENCE)).ceil(), 0.0) * step)
     }
 
     /// No schedule that spends at most `budget` ends sooner. It is known not to end before `makespan`.
@@ -83,7 +96,8 @@ impl Spending {
 /// No schedule that ends by `deadline` spends less, since the longest chain of tasks must fit before it.
 /// This is the Lagrangian relaxation of that constraint, with a search for its multiplier.
 pub fn along_chain(tables: &Tables, pool: &Pool<'_>, expense: Expense, deadline: f64) -> f64 {
-    if !deadline.is_finite() || (!tables.instance.is_proportional() && tables.pairs() > RELAXED_PAIRS) {
+    let has_chains = !tables.instance.workload().edges.is_empty() || tables.pairs() <= RELAXED_PAIRS;
+    if !deadline.is_finite() || !has_chains || (!tables.instance.is_proportional() && tables.pairs() > RELAXED_PAIRS) {
         return 0.0;
     }
     let levels = ranks::levels(tables, Direction::Forward, &pool.durations, |_| 0.0);
