@@ -7,6 +7,7 @@ use crate::document::Node;
 use crate::error::ensure;
 use crate::formats::{ReadOptions, workload_file};
 use crate::model::{Hardware, MAX_VMS, Rules, Times, Workload};
+use crate::problems::batch::Batch;
 use crate::scenario::{Choice, Generate, Info, Input};
 use crate::schedule::Objective;
 use crate::{Error, ErrorKind, Result};
@@ -61,7 +62,7 @@ impl Registry {
     /// `smpia` for an online policy; else `batch` where tasks are independent and it has the solvers; else `workflow`.
     fn pick(&self, input: &Input, solvers: &[Choice]) -> Result<&'static str> {
         let instance = input.instance()?;
-        let independent = instance.require_independent("batch").is_ok() && instance.contender().is_none();
+        let independent = Batch::accepts(instance);
         let has =
             |problem: &str, name: &str| self.problems().any(|info| info.name == problem && info.has_heuristic(name));
         let needs_workflow = |solver: &Choice| has("workflow", &solver.name) && !has("batch", &solver.name);

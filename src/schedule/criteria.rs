@@ -93,6 +93,11 @@ impl Criteria {
         self.deadline
     }
 
+    /// The longest makespan that is no [violation](Self::violation).
+    pub(crate) fn latest_end(&self) -> f64 {
+        self.deadline.map_or(f64::INFINITY, |limit| limit + time_rounding(limit) / 10.0)
+    }
+
     /// The highest cost allowed.
     pub fn budget(&self) -> Option<f64> {
         self.budget

@@ -47,7 +47,7 @@ fn bad_input_is_refused_and_leaves_the_output_alone() {
 fn a_limit_that_cannot_be_kept_is_explained() {
     let cases = [
         ("", "--deadline 9", "none can end before 10"),
-        ("", "--budget 4", "none can cost less than 5"),
+        ("", "--budget 4", "none can cost less than 10"),
         (", deadline: 8", "", "`x` cannot finish before 10"),
     ];
     for (key, flags, reason) in cases {

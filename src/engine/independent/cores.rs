@@ -6,13 +6,13 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use crate::encodings::Assignment;
-use crate::model::{Instance, VmId, later};
+use crate::model::{Instance, Vm, VmId, later};
 use crate::search::Encoding;
 
 /// The most times that are copied into one matrix.
 const LARGEST_MATRIX: usize = 1 << 24;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 enum Times {
     /// Task by task, a time for each core; infinite where the task cannot run.
     Matrix(Vec<f64>),
@@ -23,7 +23,7 @@ enum Times {
 }
 
 /// The cores of all VMs, numbered VM by VM. Each has a queue of tasks.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Cores {
     pub instance: Arc<Instance>,
     /// Gives each task a core.
@@ -44,12 +44,10 @@ pub struct Cores {
 impl Cores {
     pub fn new(instance: Arc<Instance>) -> Self {
         let (tasks, vms) = (instance.tasks(), instance.vms());
-        // A VM never has work for more cores than there are tasks.
-        let usable = || vms.iter().map(|vm| tasks.len().min(vm.cores as usize));
-        let whole_vms = instance.contender().is_some() || usable().sum::<usize>() > Assignment::MAX_BINS;
-        let (mut vm_of, mut first_core) = (Vec::new(), vec![0]);
-        for (vm, cores) in usable().enumerate() {
-            vm_of.extend(std::iter::repeat_n(vm, if whole_vms { 1 } else { cores }));
+        let (usable, mut vm_of, mut first_core) = (Self::usable(&instance), Vec::new(), vec![0]);
+        let whole_vms = usable.is_none();
+        for (vm, cores) in usable.unwrap_or_else(|| vec![1; vms.len()]).into_iter().enumerate() {
+            vm_of.extend(std::iter::repeat_n(vm, cores));
             first_core.push(vm_of.len());
         }
         let times = if instance.is_proportional() {
@@ -75,6 +73,25 @@ impl Cores {
             longest_first: OnceLock::new(),
             kinds: OnceLock::new(),
         }
+    }
+
+    /// How many cores of each VM a best schedule may need; none if tasks contend for a VM, or a genome
+    /// could not number them.
+    pub fn usable(instance: &Instance) -> Option<Vec<usize>> {
+        let fits = |counts: &[usize]| counts.iter().sum::<usize>() <= Assignment::MAX_BINS;
+        let mut counts = Vec::from_iter(instance.vms().iter().map(|vm| instance.tasks().len().min(vm.cores as usize)));
+        if !fits(&counts) {
+            let (sets, set_of) = instance.vm_sets();
+            let (mut in_set, mut tasks, mut twins) = (vec![0; sets.len()], vec![0; counts.len()], 0);
+            set_of.iter().for_each(|&set| in_set[set as usize] += 1);
+            sets.iter().zip(in_set).for_each(|(set, count)| set.iter().for_each(|&vm| tasks[usize::from(vm)] += count));
+            // Twins can be put in falling order of their tasks, and the kth then has a kth of them at most.
+            for (vm, count) in counts.iter_mut().enumerate() {
+                twins = if follows_twin(instance, vm) { twins + 1 } else { 1 };
+                *count = (tasks[vm] / twins).clamp(1, *count);
+            }
+        }
+        (fits(&counts) && instance.contender().is_none()).then_some(counts)
     }
 
     /// An encoding that also gives each task one of so many priorities.
@@ -226,6 +243,17 @@ impl Cores {
         };
         differs.into_iter().scan(0, count).collect()
     }
+}
+
+/// Whether a VM and the one before it could trade their tasks, and no metric would change.
+pub fn follows_twin(instance: &Instance, vm: usize) -> bool {
+    let Some(other) = vm.checked_sub(1) else { return false };
+    let terms = |vm: &Vm| (vm.mips, vm.cores, vm.boot, vm.price, vm.watts);
+    let holds = |set: &[VmId], vm: usize| set.binary_search(&(vm as VmId)).is_ok();
+    let takes_as_long = |task| instance.duration(task, vm) == instance.duration(task, other);
+    terms(&instance.vms()[vm]) == terms(&instance.vms()[other])
+        && instance.vm_sets().0.iter().all(|set| holds(set, vm) == holds(set, other))
+        && (instance.is_proportional() || (0..instance.tasks().len()).all(takes_as_long))
 }
 
 fn encoding(instance: &Instance, first_core: &[usize], priorities: usize) -> Assignment {

@@ -7,8 +7,8 @@ mod sequence;
 mod smoothing;
 mod totals;
 
-pub use cores::{Cores, greatest, least, rank};
+pub use cores::{Cores, follows_twin, greatest, least, rank};
 pub use heuristics::Heuristic;
 pub use model::{Needs, QueueModel, Spot};
-pub use sequence::{Job, Sequencer, Waits, merge};
+pub use sequence::{Job, Sequencer, Waits, merge, modified_due_date};
 pub use totals::{Load, Totals};

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::sync::Arc;
 
 use super::{Cores, rank};
 use crate::encodings::Assignment;
@@ -52,11 +53,18 @@ pub struct Needs {
     pub tardiness: bool,
 }
 
+impl Needs {
+    /// Whether there are no others than flowtime and tardiness.
+    pub fn are_waits(self) -> bool {
+        Self { flowtime: false, tardiness: false, ..self } == Self::default()
+    }
+}
+
 /// A genome lists each task's core and then, if the order is a decision, each task's priority. A core runs
 /// its tasks by rising priority, then by index.
 #[derive(Clone, Debug)]
 pub struct QueueModel {
-    pub cores: Cores,
+    pub cores: Arc<Cores>,
     pub criteria: Criteria,
     pub needs: Needs,
     pub encoding: Assignment,
@@ -65,7 +73,7 @@ pub struct QueueModel {
 }
 
 impl QueueModel {
-    pub fn new(cores: Cores, criteria: Criteria, ordered: bool) -> Self {
+    pub fn new(cores: Arc<Cores>, criteria: Criteria, ordered: bool) -> Self {
         let [makespan, flowtime, cost, energy, utilization, imbalance, tardiness] =
             Metrics::ALL.map(|metric| criteria.uses(metric));
         let needs = Needs { makespan, flowtime, cost, energy, utilization, imbalance, tardiness };
@@ -105,7 +113,7 @@ impl QueueModel {
     #[inline]
     pub fn play(&self, spots: &[Spot], station: &mut Station, mut visit: impl FnMut(usize, Slot)) {
         let Some(core) = spots.first().map(|spot| spot.core()) else { return };
-        let (Cores { instance, whole_vms, .. }, vm) = (&self.cores, self.cores.vm(core));
+        let (Cores { instance, whole_vms, .. }, vm) = (&*self.cores, self.cores.vm(core));
         let machine = &instance.vms()[vm];
         station.reset(machine);
         let mut finish = machine.boot;
@@ -127,6 +135,11 @@ impl QueueModel {
         Timeline::of(slots)
     }
 
+    /// The priority of a place in a queue, spread evenly.
+    pub fn priority(&self, place: usize, length: usize) -> u16 {
+        ((2 * place + 1) * self.priorities / (2 * length)) as u16
+    }
+
     /// A genome in which no task starts later than in a valid `timeline`, if genomes hold an order.
     pub fn encode(&self, timeline: &Timeline) -> Vec<u16> {
         self.encode_slots(timeline.slots.iter().copied().map(Some))
@@ -135,7 +148,9 @@ impl QueueModel {
     /// The same, where tasks without a slot go last, each to the core that finishes it first.
     pub fn encode_slots(&self, slots: impl IntoIterator<Item = Option<Slot>>) -> Vec<u16> {
         let (cores, mut order) = (&self.cores, Vec::from_iter(slots.into_iter().enumerate()));
-        order.sort_by_key(|(_, slot)| slot.map_or((u64::MAX, 0), |slot| (rank(slot.start), rank(slot.finish))));
+        // A task of no length waits for no other, so it goes first.
+        let key = |slot: Slot| if slot.finish > slot.start { (rank(slot.start), rank(slot.finish)) } else { (0, 0) };
+        order.sort_by_key(|(_, slot)| slot.map_or((u64::MAX, 0), key));
         let heap = |vm| cores.of_vm(vm).map(|core| Reverse((rank(cores.boots[core]), core))).collect();
         let mut first_free: Vec<BinaryHeap<_>> = (0..cores.instance.vms().len()).map(heap).collect();
         let (mut finishes, mut genome, mut lengths) =
@@ -159,7 +174,7 @@ impl QueueModel {
             let mut seen = vec![0; cores.count()];
             for &(task, _) in &order {
                 let core = usize::from(genome[task]);
-                genome[order.len() + task] = ((2 * seen[core] + 1) * self.priorities / (2 * lengths[core])) as u16;
+                genome[order.len() + task] = self.priority(seen[core], lengths[core]);
                 seen[core] += 1;
             }
         }

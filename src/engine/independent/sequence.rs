@@ -2,6 +2,7 @@
 //!
 //! Shortest first gives the least flowtime, and only deadlines can call for anything else (Smith, 1956).
 
+use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::{Cores, rank};
@@ -98,6 +99,33 @@ impl Waits {
     }
 }
 
+/// The modified due date rule (Baker and Bertrand, 1982): next goes the job of least max(due, now + time).
+/// The jobs share so many `cores`.
+pub fn modified_due_date(jobs: &mut [Job], mut now: f64, cores: f64) {
+    let mut by_slack = jobs.to_vec();
+    by_slack.sort_unstable_by(|a, b| (a.due - a.time).total_cmp(&(b.due - b.time)).then(a.task.cmp(&b.task)));
+    let entry = |(index, job): (usize, &Job)| Reverse((rank(job.due), job.key(), index));
+    let mut early: BinaryHeap<_> = by_slack.iter().enumerate().map(entry).collect();
+    let (mut late, mut is_placed, mut passed) = (BinaryHeap::new(), vec![false; jobs.len()], 0);
+    for next in jobs {
+        while let Some(job) = by_slack.get(passed).filter(|job| job.due - job.time <= now) {
+            late.extend((!is_placed[passed]).then_some(Reverse((job.key(), passed))));
+            passed += 1;
+        }
+        while early.peek().is_some_and(|&Reverse((.., index))| index < passed) {
+            early.pop();
+        }
+        let due = early.peek().map_or(f64::INFINITY, |&Reverse((.., index))| by_slack[index].due);
+        let index = match late.peek() {
+            Some(&Reverse((_, index))) if now + by_slack[index].time <= due => late.pop().map(|entry| entry.0.1),
+            _ => early.pop().map(|entry| entry.0.2),
+        };
+        let index = index.expect("each job is in one of the heaps");
+        (*next, is_placed[index]) = (by_slack[index], true);
+        now += next.time / cores;
+    }
+}
+
 /// Orders queues for one goal. It keeps its buffers from one queue to the next.
 #[derive(Clone, Debug, Default)]
 pub struct Sequencer {
@@ -127,6 +155,12 @@ impl Sequencer {
         let mut waits = Waits::of(jobs, boot);
         if waits.tardiness == 0.0 || self.ignores_deadlines {
             return waits;
+        }
+        // Those of no length stay first.
+        if let Some(first @ 1..) = jobs.iter().position(|job| job.time > 0.0) {
+            let (instants, rest) = jobs.split_at_mut(first);
+            let (first, then) = (Waits::of(instants, boot), self.arrange(rest, boot));
+            return Waits { flowtime: first.flowtime + then.flowtime, tardiness: first.tardiness + then.tardiness };
         }
         self.backwards(jobs, boot);
         self.keep_if_better(jobs, boot, &mut waits);
@@ -171,8 +205,8 @@ impl Sequencer {
         self.trial.reverse();
     }
 
-    /// For each subset of the jobs: when it ends, its best waits, and which job is then last.
-    fn exactly(&mut self, jobs: &mut [Job], boot: f64) -> Waits {
+    /// For each subset of the jobs: when it ends, its best waits, and which job is then last (Held and Karp, 1962).
+    pub fn subsets(&mut self, jobs: &[Job], boot: f64) -> &[(f64, Waits, usize)] {
         self.subsets.clear();
         self.subsets.push((boot, Waits::default(), 0));
         for subset in 1..1_usize << jobs.len() {
@@ -184,7 +218,13 @@ impl Sequencer {
                 endings.reduce(|best, next| if self.penalty(next.1) < self.penalty(best.1) { next } else { best });
             self.subsets.extend(best);
         }
-        self.trial.copy_from_slice(jobs);
+        &self.subsets
+    }
+
+    /// Puts a few jobs in their best order.
+    pub fn exactly(&mut self, jobs: &mut [Job], boot: f64) -> Waits {
+        self.subsets(jobs, boot);
+        jobs.clone_into(&mut self.trial);
         let mut subset = self.subsets.len() - 1;
         for job in jobs.iter_mut().rev() {
             let last = self.subsets[subset].2;

@@ -4,7 +4,7 @@ use super::smoothing::Smoothing;
 use super::{QueueModel, Waits, greatest, least};
 use crate::engine::billing::Usage;
 use crate::model::{Metrics, later};
-use crate::search::Score;
+use crate::search::{Guide, Score};
 
 /// What one core does.
 #[derive(Clone, Copy, Debug, Default)]
@@ -163,6 +163,15 @@ impl<'a> Totals<'a> {
         let (parts, old_loads, old_parts, total) = Default::default();
         let mut totals = Self { model, loads, parts, total, smoothing, old_loads, old_parts };
         totals.recount();
+        totals
+    }
+
+    /// With a smooth cost, if the search may be steered and the goal has a metric that is flat under most moves.
+    pub fn guided(model: &'a QueueModel, loads: Vec<Load>, guide: Guide) -> Self {
+        let mut totals = Self::new(model, loads, None);
+        if guide == Guide::Problem && model.criteria.objectives() == 1 && !model.needs.are_waits() {
+            totals.smooth(0.5);
+        }
         totals
     }
 

@@ -3,7 +3,7 @@
 use super::Attribute;
 use super::guidance::Guidance;
 use crate::encodings::{Assignment, Members, Reassign};
-use crate::engine::independent::{Cores, greatest};
+use crate::engine::independent::{Cores, QueueModel, greatest};
 use crate::model::Metrics;
 use crate::problems::queues::Queued;
 use crate::search::{Cursor, Encoding, Guide, Problem, Rng, Score};
@@ -42,7 +42,7 @@ pub(super) struct FitCursor<'a> {
 
 impl<'a> FitCursor<'a> {
     pub fn new(problem: &'a Attribute, guidance: &'a Guidance, genome: Vec<u16>, guide: Guide) -> Self {
-        let (layout, deadline) = (&problem.model().cores, problem.deadline());
+        let QueueModel { cores: layout, criteria, .. } = problem.model();
         let mut cursor = Self {
             problem,
             layout,
@@ -50,7 +50,7 @@ impl<'a> FitCursor<'a> {
             cores: layout.boots.iter().map(|&load| Core { load, tasks: 0 }).collect(),
             members: Members::new(&genome, layout.count()),
             genome,
-            limit: deadline + 1e-10 * if deadline > 0.0 { deadline } else { 1.0 },
+            limit: criteria.latest_end(),
             guided: guide == Guide::Problem,
             totals: Totals::default(),
             score: Score::WORST,

@@ -90,7 +90,7 @@ impl Attribute {
             scores: scores.into(),
             parameters,
             weights: own_weights(&criteria, Self::INFO.metrics),
-            model: Arc::new(QueueModel::new(cores, criteria, ordered)),
+            model: Arc::new(QueueModel::new(cores.into(), criteria, ordered)),
             reference,
             guidance: Arc::new(Kept::new()),
         })
@@ -221,8 +221,8 @@ impl Problem for Attribute {
         }
     }
 
-    /// Shared metrics turn on the fine balance of many short queues, where tabu search beats annealing.
+    /// Most shared metrics turn on the fine balance of many short queues, where tabu search beats annealing.
     fn recipe(&self) -> Option<Recipe<Self>> {
-        self.weights.is_none().then_some(|context| Tabu::default().search(context))
+        (self.weights.is_none() && !self.model.needs.imbalance).then_some(|context| Tabu::default().search(context))
     }
 }

@@ -4,11 +4,13 @@ use super::Batch;
 use super::general::GeneralCursor;
 use super::makespan::LagrangianCursor;
 use crate::encodings::Reassign;
+use crate::problems::queues::QueueCursor;
 use crate::search::{Cursor, Rng, Score};
 
 pub(super) enum BatchCursor<'a> {
     Lagrangian(LagrangianCursor<'a>),
     General(Box<GeneralCursor<'a>>),
+    Ordered(Box<QueueCursor<'a, Batch>>),
 }
 
 macro_rules! either {
@@ -16,6 +18,7 @@ macro_rules! either {
         match $self {
             Self::Lagrangian($cursor) => $call,
             Self::General($cursor) => $call,
+            Self::Ordered($cursor) => $call,
         }
     };
 }

@@ -48,10 +48,7 @@ fn measure(model: &QueueModel, genome: &[u16]) -> (Vec<Load>, Vec<Queue>) {
 impl<'a> GeneralCursor<'a> {
     pub fn new(Batch { model, .. }: &'a Batch, genome: Vec<u16>, guide: Guide) -> Self {
         let ((loads, queues), is_guided) = (measure(model, &genome), guide == Guide::Problem);
-        let mut totals = Totals::new(model, loads, None);
-        if is_guided && model.criteria.objectives() == 1 {
-            totals.smooth(0.5);
-        }
+        let totals = Totals::guided(model, loads, guide);
         let (rating, until_refresh) = (totals.rate(&totals.total, &[]), REFRESH * genome.len());
         let (sequencer, (edits, flowtimes, merged)) = (Sequencer::new(&model.criteria), Default::default());
         Self { model, genome, totals, queues, rating, is_guided, until_refresh, edits, flowtimes, sequencer, merged }

@@ -1,12 +1,15 @@
 //! The `batch` problem: independent tasks, each on one core.
 
 mod bounds;
+mod branching;
 mod cursor;
+mod decomposition;
 mod definition;
-mod enumeration;
 mod general;
 mod generate;
+mod leases;
 mod makespan;
+mod ordering;
 mod preparation;
 mod queue;
 mod recipe;
@@ -24,13 +27,14 @@ use crate::encodings::Assignment;
 pub use crate::engine::independent::Heuristic;
 use crate::engine::independent::{Cores, Needs, QueueModel, Sequencer};
 use crate::error::ensure;
-use crate::model::{Hardware, Instance, Metrics, Timeline, Workload};
+use crate::model::{Hardware, Instance, Metric, Metrics, Timeline, Workload};
 use crate::problems::kept::Kept;
-use crate::problems::queues::Queued;
+use crate::problems::queues::{QueueCursor, Queued};
 use crate::schedule::{Criteria, Goal, Solution};
 use crate::search::{Cursor, Guide, Preparation, Problem, Recipe, Score};
 
-/// Independent tasks. A genome gives each task's core; cores are numbered VM by VM.
+/// Independent tasks. A genome gives each task's core; cores are numbered VM by VM. Where tardiness is in the
+/// objective, it goes on to give each task's priority on its core.
 ///
 /// ```
 /// use metasched::prelude::*;
@@ -46,7 +50,7 @@ pub struct Batch {
     model: QueueModel,
     /// The objective of a makespan of 1, where nothing else counts.
     makespan_weight: f64,
-    guidance: Kept<Guidance>,
+    guidance: Arc<Kept<Guidance>>,
 }
 
 impl Batch {
@@ -66,12 +70,26 @@ impl Batch {
         let (cores, most) = (Cores::new(instance), Assignment::MAX_BINS);
         ensure(!cores.whole_vms, format_args!("problem `batch` takes at most {most} cores; use `workflow`"))?;
         let makespan_weight = criteria.weights().map(|(_, weight)| weight).sum();
-        Ok(Self { model: QueueModel::new(cores, criteria, false), makespan_weight, guidance: Kept::new() })
+        let has_deadlines = cores.instance.tasks().iter().any(|task| task.deadline.is_finite());
+        let ordered = has_deadlines && criteria.optimises(Metric::TARDINESS);
+        Ok(Self {
+            model: QueueModel::new(cores.into(), criteria, ordered),
+            makespan_weight,
+            guidance: Kept::new().into(),
+        })
     }
 
-    /// When and where a genome runs each task. A core runs its tasks shortest first, unless their
-    /// deadlines call for another order.
+    /// Whether it would take an instance.
+    pub(crate) fn accepts(instance: &Instance) -> bool {
+        instance.require_independent("batch").is_ok() && Cores::usable(instance).is_some()
+    }
+
+    /// When and where a genome runs each task. Without priorities a core runs its tasks shortest first, unless
+    /// their deadlines call for another order.
     pub fn timeline(&self, genome: &[u16]) -> Timeline {
+        if genome.len() > self.model.cores.tasks() {
+            return self.model.timeline(genome);
+        }
         let mut sequencer = Sequencer::new(&self.model.criteria);
         self.model.cores.timeline(genome, |jobs, boot| sequencer.arrange(jobs, boot))
     }
@@ -95,11 +113,8 @@ impl Batch {
 
     #[inline]
     fn score_makespan(&self, makespan: f64) -> Score {
-        let violation = self
-            .model
-            .criteria
-            .deadline()
-            .map(|_| self.model.criteria.violation(&Metrics { makespan, ..Metrics::default() }));
+        let criteria = &self.model.criteria;
+        let violation = criteria.deadline().map(|_| criteria.violation(&Metrics { makespan, ..Metrics::default() }));
         Score::new(self.makespan_weight * makespan).violating(violation.unwrap_or(0.0))
     }
 
@@ -134,6 +149,7 @@ impl Problem for Batch {
     fn evaluate(&self, genome: &Vec<u16>) -> Score {
         match self.is_makespan() {
             true => self.score_makespan(self.model.cores.makespan(genome)),
+            false if self.is_ordered() => self.play(genome),
             false => GeneralCursor::evaluate(self, genome),
         }
     }
@@ -149,6 +165,8 @@ impl Problem for Batch {
     fn cursor(&self, start: Vec<u16>, guide: Guide) -> impl Cursor<Self> {
         if guide == Guide::Problem && self.is_makespan() {
             BatchCursor::Lagrangian(LagrangianCursor::new(self, start))
+        } else if self.is_ordered() {
+            BatchCursor::Ordered(Box::new(QueueCursor::new(self, start, guide)))
         } else {
             BatchCursor::General(Box::new(GeneralCursor::new(self, start, guide)))
         }

@@ -1,6 +1,7 @@
 //! The starts and the bound of a search, within its time.
 
 use super::makespan::{Guidance, Packer};
+use super::ordering::urgent_first;
 use super::starts::{Renting, fill, flowing};
 use super::{Batch, Heuristic, bounds};
 use crate::engine::independent::{greatest, rank};
@@ -14,6 +15,8 @@ const HEURISTICS_SHARE: f64 = 0.3;
 const STARTS_SHARE: f64 = 0.6;
 /// The moves for each task, and the most in all, that go on the fastest start of a front.
 const PACKING: (u64, u64) = (1000, 1 << 21);
+/// The most jobs, summed over its subproblems, that the decomposition of a start looks at.
+const RESEQUENCING: usize = 1 << 22;
 
 pub(super) fn prepare(batch: &Batch, preparation: &mut Preparation<'_, Batch>) {
     let clock = preparation.clock();
@@ -46,20 +49,20 @@ fn heuristics(batch: &Batch, preparation: &mut Preparation<'_, Batch>) {
     // The strongest come first in the list, but none that is much slower than MCT may hold that up.
     waiting.sort_by_key(|heuristic| heuristic.effort(cores) > 2 * Heuristic::Mct.effort(cores));
     for heuristic in waiting.into_iter().take_while(|_| !is_late()) {
-        preparation.heuristic(heuristic.name(), || heuristic.assign(cores, &is_late));
+        preparation.heuristic(heuristic.name(), || Some(batch.genome(heuristic.assign(cores, &is_late)?)));
     }
     for (heuristic, share) in [(Heuristic::Mct, STARTS_SHARE), (Heuristic::RoundRobin, f64::INFINITY)] {
         let give_up = || share.is_finite() && clock.is_past(share);
         if preparation.best().is_none() {
-            preparation.heuristic(heuristic.name(), || heuristic.assign(cores, &give_up));
+            preparation.heuristic(heuristic.name(), || Some(batch.genome(heuristic.assign(cores, &give_up)?)));
         }
     }
 }
 
 /// Offers a start, unless there is one and the time for starts is up.
-fn offer(preparation: &mut Preparation<'_, Batch>, build: impl FnOnce() -> Option<Vec<u16>>) {
+fn offer(batch: &Batch, preparation: &mut Preparation<'_, Batch>, build: impl FnOnce() -> Option<Vec<u16>>) {
     if preparation.best().is_none() || !preparation.clock().is_past(STARTS_SHARE) {
-        preparation.start(build);
+        preparation.start(|| Some(batch.genome(build()?)));
     }
 }
 
@@ -67,16 +70,20 @@ fn goal_starts(batch: &Batch, preparation: &mut Preparation<'_, Batch>) {
     let (cores, needs, clock) = (&batch.model.cores, batch.model.needs, preparation.clock());
     let rents = needs.cost || needs.energy;
     if needs.flowtime {
-        offer(preparation, || flowing(cores));
+        // Shortest first whatever the deadlines, as this may be the end of a front.
+        preparation.start(|| Some(batch.arranged(flowing(cores)?, |_, _| {})));
+    }
+    if batch.is_ordered() && Heuristic::Mct.effort(cores) <= MOST_EFFORT {
+        timely(batch, preparation);
     }
     if let Some(deadline) = batch.model.criteria.deadline().filter(|_| rents) {
         cheap(batch, deadline, preparation);
     }
     if batch.minds_makespan() || needs.imbalance || needs.tardiness {
-        preparation.start(|| fast(batch, clock));
+        preparation.start(|| Some(batch.genome(fast(batch, clock)?)));
     }
     if needs.tardiness && Heuristic::Mct.effort(cores) <= MOST_EFFORT {
-        offer(preparation, || {
+        offer(batch, preparation, || {
             let mut order = Vec::from_iter(0..cores.tasks() as u32);
             order.sort_by_cached_key(|&task| rank(cores.instance.tasks()[task as usize].deadline));
             Heuristic::earliest_in(&order, cores, &|| clock.is_past(STARTS_SHARE))
@@ -86,6 +93,27 @@ fn goal_starts(batch: &Batch, preparation: &mut Preparation<'_, Batch>) {
         cheap(batch, f64::MAX, preparation);
         trade_offs(batch, preparation);
     }
+}
+
+/// A schedule with little tardiness. On one core it may prove to have the least.
+fn timely(batch: &Batch, preparation: &mut Preparation<'_, Batch>) {
+    let (cores, clock, mut is_exact) = (&batch.model.cores, preparation.clock(), false);
+    let score = preparation.start(|| {
+        let order = urgent_first(cores);
+        let assignment = Heuristic::earliest_in(&order, cores, &|| clock.is_past(STARTS_SHARE))?;
+        let mut places = vec![0; order.len()];
+        order.iter().enumerate().for_each(|(place, &task)| places[task as usize] = place);
+        let mut genome =
+            batch.arranged(assignment, |jobs, _| jobs.sort_unstable_by_key(|job| places[job.task as usize]));
+        let mut steps = 0;
+        (genome, is_exact) = batch.resequenced(&genome, |size| {
+            steps += size;
+            steps <= RESEQUENCING && !clock.is_past(HEURISTICS_SHARE)
+        });
+        Some(genome)
+    });
+    let is_proven = is_exact && cores.count() == 1 && batch.is_decomposable() && batch.model.criteria.objectives() == 1;
+    score.into_iter().filter(|_| is_proven).for_each(|score| preparation.bound(score.value()));
 }
 
 /// A schedule whose cores end together. For a front it is packed tighter, as it will be the front's end.
@@ -108,9 +136,9 @@ fn fast(batch: &Batch, clock: &Clock) -> Option<Vec<u16>> {
 fn cheap(batch: &Batch, horizon: f64, preparation: &mut Preparation<'_, Batch>) {
     let renting = Renting::new(&batch.model.cores, &batch.model.criteria);
     let spares: &[f64] = if Some(horizon) == batch.model.criteria.deadline() { &[0.002, 0.0, 0.03] } else { &[0.002] };
-    spares.iter().for_each(|&spare| offer(preparation, || renting.rent(horizon, spare)));
+    spares.iter().for_each(|&spare| offer(batch, preparation, || renting.rent(horizon, spare)));
     if batch.model.cores.is_surveyable() {
-        offer(preparation, || renting.pack(horizon));
+        offer(batch, preparation, || renting.pack(horizon));
     }
 }
 
@@ -120,7 +148,9 @@ fn trade_offs(batch: &Batch, preparation: &mut Preparation<'_, Batch>) {
     if !(batch.model.criteria.weights().any(is_timed) || batch.model.needs.tardiness) {
         return;
     }
-    let makespans = Vec::from_iter(preparation.starts().iter().map(|start| batch.model.cores.makespan(&start.genome)));
+    let makespans = Vec::from_iter(
+        preparation.starts().iter().map(|start| batch.model.cores.makespan(&start.genome[..batch.model.cores.tasks()])),
+    );
     let soonest = makespans.iter().copied().fold(f64::MAX, f64::min).max(f64::MIN_POSITIVE);
     let latest = greatest(makespans.into_iter()).min(batch.model.criteria.deadline().unwrap_or(f64::MAX));
     // Halves, then quarters and so on, so that the range is covered whenever the time runs out.

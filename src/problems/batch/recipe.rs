@@ -1,10 +1,10 @@
 //! What `auto` does before it anneals.
 
 use super::makespan::Packer;
-use super::{Batch, enumeration, regrouping};
+use super::{Batch, branching, leases, regrouping};
 use crate::model::Metric;
 use crate::search::{Context, Problem, Solver, in_cycles};
-use crate::solvers::Tabu;
+use crate::solvers::{Annealing, Auto, Tabu};
 
 /// The cycles of packing, each twice as long as the last.
 const CYCLES: u32 = 7;
@@ -14,6 +14,15 @@ const STAGE: u64 = 24;
 const PACKING_SHARE: f64 = 0.1;
 /// The share of what is left that goes on choosing the VMs.
 const REGROUPING_SHARE: f64 = 0.3;
+/// The share of what is then left that goes on choosing their billing intervals.
+const LEASING_SHARE: f64 = 0.6;
+/// A tiny case anneals for one share, so that branch and bound has a good schedule to prune by for the next.
+const INCUMBENT_SHARE: f64 = 0.1;
+const BRANCHING_SHARE: f64 = 0.6;
+/// Where the order is a decision: the share that first leaves it to the rule, if other metrics than waits count,
+/// and the share that anneals before each core gets its best order.
+const UNORDERED_SHARE: f64 = 0.4;
+const ANNEALING_SHARE: f64 = 0.9;
 /// With lengths and so many tasks for each core, what is left to gain comes from swaps of near-equal
 /// tasks. Tabu search finds those sooner than packing does, and gets this share of the budget.
 const FINE_GRAIN: usize = 30;
@@ -21,9 +30,37 @@ const SWAPPING_SHARE: f64 = 0.6;
 
 pub(super) fn search(context: &mut Context<'_, Batch>) {
     let batch = context.problem();
-    if let Some(count) = enumeration::count(batch).filter(|&count| 2 * count <= context.remaining()) {
-        context.portion(if context.remaining() < u64::MAX { 1.0 } else { 0.5 }, 2 * count, enumeration::search);
+    let unbudgeted = 1000 * batch.model.cores.tasks() as u64;
+    if branching::is_tiny(batch) {
+        context.portion(INCUMBENT_SHARE, unbudgeted, |context| Annealing::default().search(context));
+        context.portion(BRANCHING_SHARE, 1000 * unbudgeted, branching::search);
     }
+    if !batch.is_ordered() {
+        return assign(context);
+    }
+    if !batch.model.needs.are_waits() {
+        let (unordered, start) = (batch.unordered(), context.best().genome[..batch.model.cores.tasks()].to_vec());
+        let found = context.portion(UNORDERED_SHARE, unbudgeted, |context| {
+            context.is_running().then(|| context.stage(&unordered, start, |context| Auto::default().search(context)))
+        });
+        if let Some(genome) = found.map(|assignment| batch.genome(assignment)) {
+            context.offer(&genome, batch.evaluate(&genome));
+        }
+    }
+    if batch.is_decomposable() {
+        context.portion(ANNEALING_SHARE, unbudgeted, |context| Annealing::default().search(context));
+        if context.is_running() {
+            let best = context.best().genome.clone();
+            let (genome, _) =
+                context.portion(0.5, unbudgeted, |context| batch.resequenced(&best, |_| context.proceed()));
+            context.offer(&genome, batch.evaluate(&genome));
+        }
+    }
+}
+
+/// Searches for each task's core.
+fn assign(context: &mut Context<'_, Batch>) {
+    let batch = context.problem();
     let unbudgeted = 1000 * batch.model.cores.tasks() as u64;
     let is_for_speed = batch.model.criteria.weights().all(|(metric, _)| metric == Metric::MAKESPAN);
     let is_timed = batch.model.criteria.optimises(Metric::MAKESPAN) || batch.model.needs.utilization;
@@ -45,6 +82,9 @@ pub(super) fn search(context: &mut Context<'_, Batch>) {
         pack_in_cycles(context);
     } else if batch.model.needs.cost || batch.model.needs.energy {
         context.portion(REGROUPING_SHARE, unbudgeted, regrouping::search);
+        if leases::applies(batch) {
+            context.portion(LEASING_SHARE, unbudgeted, leases::search);
+        }
     }
 }
 

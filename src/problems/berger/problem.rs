@@ -75,7 +75,7 @@ impl Berger {
         instance.require_independent(Self::INFO.name)?;
         validate(&instance, &expectations)?;
         let criteria = Criteria::new(goal, &Self::INFO, instance.hardware(), instance.tasks())?;
-        let model = QueueModel::new(Cores::new(instance), criteria, true);
+        let model = QueueModel::new(Cores::new(instance).into(), criteria, true);
         let problem = Self { model, expectations: expectations.into(), parameters, deltas: None };
         Ok(Self { deltas: Deltas::new(&problem), ..problem })
     }
@@ -160,10 +160,9 @@ impl Problem for Berger {
     }
 
     fn shortlist(&self, decision: usize, rated: &mut Vec<(u32, f64)>) {
-        let priorities = self.model.priorities;
         if decision >= self.model.cores.tasks() {
-            let offered = priorities.min(SHORTLISTED_PRIORITIES);
-            rated.extend((0..offered).map(|step| (((2 * step + 1) * priorities / (2 * offered)) as u32, 1.0)));
+            let offered = self.model.priorities.min(SHORTLISTED_PRIORITIES);
+            rated.extend((0..offered).map(|step| (self.model.priority(step, offered).into(), 1.0)));
             return;
         }
         for vm in self.model.sample(decision) {

@@ -1,21 +1,16 @@
 //! Costs a move under any goal, by playing only the queues that it changes.
 
-use super::Queued;
 use super::edits::{Edit, Edits};
 use super::proposal::propose;
+use super::{Figures, Queued};
 use crate::encodings::Reassign;
 use crate::engine::independent::{Load, Spot, Totals, merge};
 use crate::engine::room::Station;
-use crate::model::{Metric, later};
+use crate::model::later;
 use crate::search::{Cursor, Encoding, Guide, Rng, Score};
 
 /// The places reserved over all queues, so that they need not grow as tasks move.
 const RESERVED: usize = 1 << 17;
-/// How much the standard deviation of the loads weighs beside their range.
-const DEVIATIONS: f64 = 10.0;
-
-/// What adds up over tasks: their figures, then their finishes.
-type Sums = [f64; 5];
 
 /// One core's tasks in order.
 #[derive(Clone, Debug, Default)]
@@ -23,7 +18,7 @@ pub(crate) struct Queue {
     pub spots: Vec<Spot>,
     pub finishes: Vec<f64>,
     /// The sums of their figures.
-    figures: Sums,
+    figures: Figures,
 }
 
 impl Queue {
@@ -33,7 +28,7 @@ impl Queue {
     }
 
     /// Brings the finishes and the figures up to date, and with them the `sums` over all queues.
-    fn refresh(&mut self, problem: &impl Queued, station: &mut Station, sums: &mut Sums) -> Load {
+    fn refresh(&mut self, problem: &impl Queued, station: &mut Station, sums: &mut Figures) -> Load {
         self.finishes.clear();
         let (figures, load) = measure(problem, &self.spots, station, |time| self.finishes.push(time));
         replace(sums, std::mem::replace(&mut self.figures, figures), figures);
@@ -42,17 +37,21 @@ impl Queue {
 }
 
 #[inline]
-fn replace(sums: &mut Sums, old: Sums, new: Sums) {
+fn replace(sums: &mut Figures, old: Figures, new: Figures) {
     *sums = std::array::from_fn(|index| sums[index] - old[index] + new[index]);
 }
 
 #[inline]
-fn measure(problem: &impl Queued, spots: &[Spot], station: &mut Station, mut ended: impl FnMut(f64)) -> (Sums, Load) {
-    let (model, mut sums) = (problem.model(), Sums::default());
+fn measure(
+    problem: &impl Queued,
+    spots: &[Spot],
+    station: &mut Station,
+    mut ended: impl FnMut(f64),
+) -> (Figures, Load) {
+    let (model, mut sums) = (problem.model(), Figures::default());
     let (tasks, mut load) = (model.cores.instance.tasks(), Load { tasks: spots.len() as u32, ..Load::default() });
     model.play(spots, station, |task, slot| {
-        let [first, second, third, fourth] = problem.figures(task, &slot);
-        replace(&mut sums, Sums::default(), [first, second, third, fourth, slot.finish]);
+        replace(&mut sums, Figures::default(), problem.figures(task, &slot));
         load.busy += (slot.finish - slot.start) * f64::from(tasks[task].cores);
         (load.end, load.waits) = (later(slot.finish, load.end), load.waits.and(tasks[task].deadline, slot.finish));
         ended(slot.finish);
@@ -68,12 +67,10 @@ pub(crate) struct QueueCursor<'a, P: Queued> {
     queues: Vec<Queue>,
     totals: Totals<'a>,
     /// The figures of all tasks.
-    sums: Sums,
+    sums: Figures,
     commits: usize,
     /// The score and the cost.
     rating: (Score, Score),
-    /// The weights of the makespan and of the imbalance in the objective.
-    weights: [f64; 2],
     /// The change that is being costed.
     edits: Edits,
     merged: Vec<Spot>,
@@ -85,15 +82,16 @@ impl<'a, P: Queued> QueueCursor<'a, P> {
         let (model, guided) = (problem.model(), guide == Guide::Problem);
         let room = model.cores.tasks().min(RESERVED / model.cores.count());
         let empty =
-            |_| Queue { spots: Vec::with_capacity(room), finishes: Vec::with_capacity(room), figures: [0.0; 5] };
+            |_| Queue { spots: Vec::with_capacity(room), finishes: Vec::with_capacity(room), figures: [0.0; 4] };
         let mut queues: Vec<Queue> = (0..model.cores.count()).map(empty).collect();
         model.spots(&genome).into_iter().for_each(|spot| queues[spot.core()].spots.push(spot));
         let (mut station, mut sums, edits, merged, commits) = Default::default();
         let loads = queues.iter_mut().map(|queue| queue.refresh(problem, &mut station, &mut sums)).collect();
-        let (totals, rating) = (Totals::new(model, loads, None), (Score::WORST, Score::WORST));
-        let weights = [Metric::MAKESPAN, Metric::IMBALANCE].map(|metric| model.criteria.weight(metric));
+        // With few tasks for each core, a smooth makespan hides gains in utilization from these moves.
+        let guide = if model.needs.utilization { Guide::None } else { guide };
+        let (totals, rating) = (Totals::guided(model, loads, guide), (Score::WORST, Score::WORST));
         let mut cursor =
-            Self { problem, guided, genome, queues, totals, sums, commits, rating, weights, edits, merged, station };
+            Self { problem, guided, genome, queues, totals, sums, commits, rating, edits, merged, station };
         cursor.rating = cursor.rate(sums);
         cursor
     }
@@ -116,33 +114,10 @@ impl<'a, P: Queued> QueueCursor<'a, P> {
     }
 
     /// The score and the cost of the trial in the totals, if there is one, which is then undone.
-    fn rate(&mut self, [sums @ .., flowtime]: Sums) -> (Score, Score) {
-        let (mut total, model) = (self.totals.add_up(), self.problem.model());
-        total.sums.flowtime = flowtime;
-        let (score, _) = self.totals.rate(&total, &sums.map(|sum| sum / model.cores.tasks() as f64));
-        let cost = if self.guided && model.criteria.objectives() == 1 { self.smoothed(score) } else { score };
+    fn rate(&mut self, sums: Figures) -> (Score, Score) {
+        let total = self.totals.add_up();
         self.totals.undo();
-        (score, cost)
-    }
-
-    /// The makespan and the imbalance are flat under most moves, so the cost also counts the cores in between.
-    fn smoothed(&self, mut score: Score) -> Score {
-        let (ends, [makespan, imbalance]) = (|| self.totals.loads.iter().map(|load| load.end), self.weights);
-        if makespan > 0.0 {
-            score.objectives[0] += makespan * (ends().map(|end| end * end).sum::<f64>() / ends().len() as f64).sqrt();
-        }
-        if imbalance > 0.0 {
-            let (loads, vms) = (|| self.totals.parts.iter().map(|part| part.sums.load), self.totals.parts.len() as f64);
-            let mean = (loads().sum::<f64>() / vms).max(f64::MIN_POSITIVE);
-            let variance = loads().map(|load| (load / mean - 1.0) * (load / mean - 1.0)).sum::<f64>() / vms;
-            score.objectives[0] += imbalance * DEVIATIONS * variance.sqrt();
-        }
-        if let Some(deadline) =
-            self.problem.model().criteria.deadline().filter(|&limit| limit > 0.0 && !score.is_feasible())
-        {
-            score.violation += ends().map(|end| (end / deadline - 1.0).max(0.0)).sum::<f64>();
-        }
-        score
+        self.totals.rate(&total, &sums.map(|sum| sum / self.totals.model.cores.tasks() as f64))
     }
 }
 
@@ -195,5 +170,12 @@ impl<P: Queued> Cursor<P> for QueueCursor<'_, P> {
     fn assess(&mut self, _: &P, genome: &Vec<u16>) -> (Score, Score) {
         self.edits.read_difference(self.problem.model(), &self.genome, genome);
         self.rate_edits()
+    }
+
+    fn adapt(&mut self, progress: f64, _: Score) {
+        if self.totals.smoothing.is_some() {
+            self.totals.smooth(progress);
+            self.rating = self.rate(self.sums);
+        }
     }
 }

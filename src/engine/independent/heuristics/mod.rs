@@ -49,7 +49,9 @@ impl Heuristic {
     pub(crate) fn timeline(self, cores: &Cores, mut sequencer: Sequencer) -> Timeline {
         let genome = self.assign(cores, &|| false).expect("only a clock stops a heuristic");
         match self {
-            Self::Fcfs => cores.timeline(&genome, |jobs, _| jobs.sort_unstable_by_key(|job| job.task)),
+            Self::Fcfs => {
+                cores.timeline(&genome, |jobs, _| jobs.sort_unstable_by_key(|job| (job.time > 0.0, job.task)))
+            }
             _ => cores.timeline(&genome, |jobs, boot| sequencer.arrange(jobs, boot)),
         }
     }
