@@ -109,17 +109,12 @@ impl Tally {
 }
 
 impl Timeline {
-    /// The shared metrics.
-    pub fn metrics(&self, instance: &Instance) -> Metrics {
-        self.tally(instance).metrics(instance.hardware())
-    }
-
-    /// The sums from which the metrics and the leases follow.
-    pub(crate) fn tally(&self, instance: &Instance) -> Tally {
+    /// The shared metrics where no transfer holds a lease, and each VM is up just in time for its first task.
+    pub(crate) fn metrics_of_tasks(&self, instance: &Instance) -> Metrics {
         let mut tally = Tally::new(instance.vms().len());
         for (slot, task) in self.slots.iter().zip(instance.tasks()) {
             tally.add(slot, task.cores, task.release, task.deadline);
         }
-        tally
+        tally.metrics(instance.hardware())
     }
 }

@@ -1,9 +1,8 @@
 //! VMs that start their tasks in the order given, each as early as it can.
 
 use super::room::Station;
-use super::tables::{Direction, Tables};
-use crate::model::{Slot, VmId, later};
-use crate::schedule::Plan;
+use super::tables::Tables;
+use crate::model::{Slot, later};
 
 /// All that the VMs' past means for their next tasks.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,10 +19,9 @@ impl Queues {
         Self { finishes: vec![0.0; vms], stations: vec![Station::default(); if tables.shared { vms } else { 0 }] }
     }
 
-    /// Makes each VM idle from the given time on.
-    pub fn reset(&mut self, times: impl Iterator<Item = f64>) {
-        self.finishes.iter_mut().zip(times).for_each(|(finish, time)| *finish = time);
-        self.stations.iter_mut().zip(&self.finishes).for_each(|(station, &time)| station.idle_from(time));
+    pub fn reset(&mut self, tables: &Tables) {
+        self.finishes.fill(0.0);
+        self.stations.iter_mut().zip(tables.instance.vms()).for_each(|(station, vm)| station.reset(vm));
     }
 
     #[inline]
@@ -37,13 +35,13 @@ impl Queues {
         self.finishes.iter().copied().fold(0.0, later)
     }
 
-    /// The slot that a task would get.
+    /// The slot that a task would get. One of no length needs no room.
     #[inline]
     pub fn slot(&self, tables: &Tables, task: usize, vm: usize, ready: f64) -> Slot {
         let duration = tables.duration(task, vm);
         let free = match self.stations.get(vm).filter(|_| tables.vms[vm].cores > 1) {
-            Some(station) if duration > 0.0 => station.start_of(&tables.tasks[task], &tables.vms[vm]),
-            Some(station) => station.start_of(super::room::Occupancy::default(), &tables.vms[vm]),
+            _ if duration == 0.0 => 0.0,
+            Some(station) => station.start_of(&tables.tasks[task], &tables.vms[vm]),
             None => self.finishes[vm],
         };
         let start = later(ready, free);
@@ -56,20 +54,5 @@ impl Queues {
         if let Some(station) = self.stations.get_mut(vm).filter(|_| tables.vms[vm].cores > 1) {
             station.admit(&tables.tasks[task], start, finish);
         }
-    }
-}
-
-impl Plan {
-    /// The plan that starts tasks in the sequence of a valid schedule, and so none of them later.
-    pub(crate) fn of(tables: &Tables, slots: &[Slot], direction: Direction) -> Self {
-        let mut order = tables.instance.graph().order().to_vec();
-        order.sort_by_cached_key(|&task| {
-            let Slot { start, finish, .. } = slots[task as usize];
-            match direction {
-                Direction::Forward => (start.to_bits(), finish.to_bits()),
-                Direction::Backward => (!finish.to_bits(), !start.to_bits()),
-            }
-        });
-        Self::new(order, slots.iter().map(|slot| slot.vm as VmId).collect())
     }
 }

@@ -75,12 +75,8 @@ impl PartialEq for Station {
 impl Station {
     /// Makes this the idle `vm`, keeping its storage.
     pub fn reset(&mut self, vm: &Vm) {
-        self.idle_from(vm.boot);
-    }
-
-    pub fn idle_from(&mut self, time: f64) {
         self.running.clear();
-        (self.occupancy, self.latest_start) = (Occupancy::default(), time);
+        (self.occupancy, self.latest_start) = (Occupancy::default(), vm.boot);
     }
 
     #[inline]
@@ -114,6 +110,6 @@ impl Station {
             self.running.insert(self.running.partition_point(|&(other, _)| other <= finish), (finish, need));
             self.occupancy.take(need);
         }
-        self.latest_start = start;
+        self.latest_start = self.latest_start.max(start);
     }
 }

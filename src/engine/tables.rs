@@ -28,6 +28,7 @@ pub struct Neighbour {
     task: u32,
     /// Whether `amount` is seconds between any two VMs, rather than MB.
     timed: bool,
+    has_data: bool,
     amount: f64,
 }
 
@@ -35,6 +36,12 @@ impl Neighbour {
     #[inline]
     pub fn task(&self) -> usize {
         self.task as usize
+    }
+
+    /// Whether it takes both VMs' links, and so their leases.
+    #[inline]
+    pub fn is_transfer(&self, from: usize, to: usize) -> bool {
+        self.has_data & (from != to)
     }
 }
 
@@ -76,6 +83,9 @@ pub struct Tables {
     pub instance: Arc<Instance>,
     pub tasks: Vec<Demand>,
     pub vms: Vec<Supply>,
+    pub boots: Vec<f64>,
+    /// The least and the greatest of those.
+    boot_range: [f64; 2],
     /// Whether some VM can run several tasks at once.
     pub shared: bool,
     proportional: bool,
@@ -95,7 +105,12 @@ impl Tables {
         let only_link = only_link(hardware);
         let neighbour = |task: u32, edge: &Edge| {
             let seconds = edge.delay.or(only_link.map(|link| seconds(link, edge.size)));
-            Neighbour { task, timed: seconds.is_some(), amount: seconds.unwrap_or(edge.size) }
+            Neighbour {
+                task,
+                timed: seconds.is_some(),
+                has_data: edge.size > 0.0,
+                amount: seconds.unwrap_or(edge.size),
+            }
         };
         let mut neighbours = Vec::with_capacity(2 * instance.workload().edges.len());
         let offsets = (0..instance.tasks().len()).map(|task| {
@@ -116,10 +131,13 @@ impl Tables {
             cores: task.cores,
         });
         let vms = hardware.vms.iter();
+        let boots: Vec<f64> = vms.clone().map(|vm| vm.boot.abs()).collect();
         Self {
             instance: instance.clone(),
             tasks: tasks.collect(),
             vms: vms.map(|vm| Supply { mips: vm.mips, boot: vm.boot.abs(), ram: vm.ram, cores: vm.cores }).collect(),
+            boot_range: [f64::min, f64::max].map(|pick| boots.iter().copied().fold(boots[0], pick)),
+            boots,
             shared: hardware.vms.iter().any(|vm| vm.cores > 1),
             proportional: instance.is_proportional(),
             uniform,
@@ -232,9 +250,47 @@ impl Tables {
         })
     }
 
-    /// The same for every VM.
+    /// When a task could start on a VM that is up at `up`, were that idle. A transfer waits for its receiver.
     #[inline]
-    pub fn arrivals(&self, inputs: &[Neighbour], slots: &[Slot], floor: f64, ready: &mut [f64]) {
+    pub fn ready(&self, task: usize, slots: &[Slot], vm: usize, up: f64) -> f64 {
+        let ready = self.arrival(self.parents(task), slots, vm, later(self.tasks[task].release, up));
+        // No parent ends before the first VM is up.
+        if up > self.boot_range[0] { later(ready, up + self.longest_transfer(task, slots, vm)) } else { ready }
+    }
+
+    fn longest_transfer(&self, task: usize, slots: &[Slot], vm: usize) -> f64 {
+        let inputs = self.parents(task).iter().filter(|edge| edge.has_data);
+        inputs.map(|edge| self.transfer(edge, slots[edge.task()].vm, vm)).fold(0.0, later)
+    }
+
+    /// The same for every VM, where all are launched at 0. It leaves out the boot itself.
+    #[inline]
+    pub fn ready_on_each(&self, task: usize, direction: Direction, slots: &[Slot], ready: &mut [f64]) {
+        let (inputs, is_forward) = (self.before(task, direction), direction == Direction::Forward);
+        self.arrivals(inputs, slots, if is_forward { self.tasks[task].release } else { 0.0 }, ready);
+        let [first, last] = self.boot_range;
+        if is_forward && first < last && inputs.iter().any(|edge| slots[edge.task()].finish < last) {
+            for (vm, (ready, boot)) in ready.iter_mut().zip(&self.boots).enumerate() {
+                *ready = later(*ready, boot + self.longest_transfer(task, slots, vm));
+            }
+        }
+    }
+
+    /// Visits the parent's slot, the child's and the seconds of each transfer.
+    #[inline]
+    pub fn transfers(&self, slots: &[Slot], mut visit: impl FnMut(&Slot, &Slot, f64)) {
+        for (task, child) in slots.iter().enumerate() {
+            for edge in self.parents(task) {
+                let parent = &slots[edge.task()];
+                if edge.is_transfer(parent.vm, child.vm) {
+                    visit(parent, child, self.transfer(edge, parent.vm, child.vm));
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn arrivals(&self, inputs: &[Neighbour], slots: &[Slot], floor: f64, ready: &mut [f64]) {
         if !self.uniform {
             return ready
                 .iter_mut()

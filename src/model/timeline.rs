@@ -1,5 +1,7 @@
 //! Where and when every task runs.
 
+use super::Graph;
+
 /// One task's place in a [`Timeline`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Slot {
@@ -24,6 +26,16 @@ impl Timeline {
     /// The timeline of these slots.
     pub fn of(slots: Vec<Slot>) -> Self {
         Self { slots, launches: Vec::new() }
+    }
+
+    /// The tasks by their starts. Of those that start together, the shorter and the parents come first.
+    pub(crate) fn order(&self, graph: &Graph) -> Vec<u32> {
+        let mut order = graph.order().to_vec();
+        order.sort_by_cached_key(|&task| {
+            let Slot { start, finish, .. } = self.slots[task as usize];
+            [start, finish].map(|time| later(time, 0.0).to_bits())
+        });
+        order
     }
 
     /// The latest finish.

@@ -220,6 +220,15 @@ impl Criteria {
         self.describe(instance, timeline, own).violating(violations)
     }
 
+    /// The same as a plan that can be played again: with its launches stated, and its rows in a valid order.
+    pub(crate) fn planned(&self, instance: &Arc<Instance>, timeline: Timeline) -> Solution {
+        let timeline = timeline.launched(instance);
+        Solution {
+            schedule: Schedule::by_start(instance.clone(), timeline.clone()),
+            ..self.solution(instance, timeline, &[])
+        }
+    }
+
     /// Scores a schedule from anywhere. `own` gives the problem's metrics for its timeline.
     pub fn check(&self, instance: &Arc<Instance>, replay: Replay, own: impl FnOnce(&Timeline) -> Vec<f64>) -> Solution {
         let solution = replay.timeline.map_or_else(Solution::unscored, |timeline| {

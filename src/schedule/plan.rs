@@ -1,4 +1,4 @@
-//! A solution: an order of the tasks that keeps parents first, and a VM for each.
+//! A plan: the VMs with their launch times, and each VM's tasks in order.
 
 use std::ops::Range;
 
@@ -9,30 +9,39 @@ use crate::model::VmId;
 /// In place of a VM: whichever finishes the task first. No platform has a VM of this index.
 pub(crate) const ANY_VM: VmId = VmId::MAX;
 
-/// A solution. Each VM starts its tasks in the order's sequence.
-#[derive(Debug, PartialEq, Eq, Serialize)]
+/// An order of the tasks that keeps parents first, a VM for each, and when the VMs are launched. Each VM starts its
+/// tasks in the order's sequence.
+#[derive(Debug, PartialEq, Serialize)]
 pub struct Plan {
     pub(crate) order: Vec<u32>,
     pub(crate) vms: Vec<VmId>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) launches: Vec<f64>,
     #[serde(skip)]
     pub(crate) positions: Vec<u32>,
 }
 
 impl Clone for Plan {
     fn clone(&self) -> Self {
-        Self { order: self.order.clone(), vms: self.vms.clone(), positions: self.positions.clone() }
+        Self {
+            order: self.order.clone(),
+            vms: self.vms.clone(),
+            launches: self.launches.clone(),
+            positions: self.positions.clone(),
+        }
     }
 
     fn clone_from(&mut self, source: &Self) {
         self.order.clone_from(&source.order);
         self.vms.clone_from(&source.vms);
+        self.launches.clone_from(&source.launches);
         self.positions.clone_from(&source.positions);
     }
 }
 
 impl Plan {
     pub(crate) fn new(order: Vec<u32>, vms: Vec<VmId>) -> Self {
-        let mut plan = Self { positions: vec![0; order.len()], order, vms };
+        let mut plan = Self { positions: vec![0; order.len()], order, vms, launches: Vec::new() };
         plan.renumber(0..plan.order.len());
         plan
     }
@@ -45,6 +54,11 @@ impl Plan {
     /// Each task's VM.
     pub fn vms(&self) -> &[VmId] {
         &self.vms
+    }
+
+    /// The time before which each VM is not launched. Where the list is empty, all may be launched at 0.
+    pub fn launches(&self) -> &[f64] {
+        &self.launches
     }
 
     #[inline]

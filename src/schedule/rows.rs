@@ -71,9 +71,19 @@ impl Schedule {
 
     /// A timeline's rows, in the workload's order. They have a `launch` if it states its launches.
     pub fn of(instance: Arc<Instance>, timeline: Timeline) -> Self {
+        Self::ordered(instance, timeline, |instance, _| (0..instance.tasks().len() as u32).collect())
+    }
+
+    /// The same by their starts, parents first, which is an order in which each VM can take them.
+    pub(crate) fn by_start(instance: Arc<Instance>, timeline: Timeline) -> Self {
+        Self::ordered(instance, timeline, |instance, timeline| timeline.order(instance.graph()))
+    }
+
+    fn ordered(instance: Arc<Instance>, timeline: Timeline, order: fn(&Instance, &Timeline) -> Vec<u32>) -> Self {
         Self::streamed(move |emit| {
             let mut row = Row::default();
-            for (task, slot) in instance.tasks().iter().zip(&timeline.slots) {
+            for task in order(&instance, &timeline).into_iter().map(|task| task as usize) {
+                let (task, slot) = (&instance.tasks()[task], &timeline.slots[task]);
                 row.task.clone_from(&task.name);
                 row.vm.clone_from(&instance.vms()[slot.vm].name);
                 (row.start, row.finish) = (Some(slot.start), Some(slot.finish));

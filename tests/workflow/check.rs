@@ -48,7 +48,7 @@ fn assert_rejects(edit: impl FnOnce(&mut Vec<Row>), words: &str) {
 fn accepts_the_valid_schedule_and_scores_it() {
     let solution = problem(&parse(RUN), &Goal::default()).check(&rows()).unwrap();
     assert_eq!(solution.violations, [""; 0]);
-    assert_eq!(["makespan", "flowtime", "cost"].map(|name| solution.metric(name).unwrap()), [7.0, 18.0, 11.0]);
+    assert_eq!(["makespan", "flowtime", "cost"].map(|name| solution.metric(name).unwrap()), [7.0, 18.0, 12.0]);
 }
 
 #[test]
@@ -92,6 +92,6 @@ fn rejects_missed_limits() {
     let goal = Goal { deadline: Some(6.0), budget: Some(10.5), ..Goal::default() };
     assert_eq!(
         violations(&rows(), &goal),
-        "makespan 7 is 1 over the deadline of 6\ncost 11 is 0.5 over the budget of 10.5"
+        "makespan 7 is 1 over the deadline of 6\ncost 12 is 1.5 over the budget of 10.5"
     );
 }

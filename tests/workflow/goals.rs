@@ -118,7 +118,8 @@ fn a_warm_start_is_kept_and_survives_the_loss_of_a_vm() {
 
     let moved = after.solution(&after.encode(&rows).unwrap());
     assert_eq!(moved.violations, [""; 0]);
+    let vm_of = |task: &str| rows.iter().find(|old| old.task == task).map(|old| &old.vm).unwrap();
     let stayed =
-        rows.iter().zip(moved.schedule.rows()).all(|(old, new)| old.vm == new.vm || old.vm.starts_with("micro"));
+        moved.schedule.rows().iter().all(|new| *vm_of(&new.task) == new.vm || vm_of(&new.task).starts_with("micro"));
     assert!(stayed);
 }

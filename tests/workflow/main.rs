@@ -6,6 +6,7 @@ mod check;
 mod common;
 mod goals;
 mod heuristics;
+mod launches;
 mod program;
 mod random;
 mod reference;

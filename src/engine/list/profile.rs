@@ -28,9 +28,6 @@ impl Profile {
 
     /// The earliest start from `ready` on, or any start from `too_late` on if there is none before that.
     pub fn earliest(&self, task: &Demand, ready: f64, duration: f64, too_late: f64) -> f64 {
-        if duration == 0.0 {
-            return later(ready, self.vm.boot);
-        }
         let ready = later(ready, self.open);
         if ready >= too_late {
             return ready;
@@ -69,9 +66,6 @@ impl Profile {
     }
 
     pub fn book(&mut self, task: &Demand, start: f64, finish: f64) {
-        if finish <= start {
-            return;
-        }
         for time in [start, finish] {
             self.steps.insert(time.to_bits(), self.load_at(time));
         }

@@ -3,7 +3,7 @@
 use super::gaps::Gaps;
 use super::profile::Profile;
 use crate::engine::tables::{Direction, Tables};
-use crate::model::{Slot, Timeline};
+use crate::model::{Slot, Timeline, later};
 
 /// The crowded steps that one schedule may pass, over all searches of VMs with several cores.
 const PATIENCE: usize = 1 << 26;
@@ -69,8 +69,7 @@ impl<'a> Scheduler<'a> {
     /// When a task could start on each VM, were that idle.
     #[inline]
     pub fn ready(&mut self, task: usize) -> &[f64] {
-        let release = if self.direction == Direction::Forward { self.tables.tasks[task].release } else { 0.0 };
-        self.tables.arrivals(self.tables.before(task, self.direction), &self.slots, release, &mut self.ready);
+        self.tables.ready_on_each(task, self.direction, &self.slots, &mut self.ready);
         &self.ready
     }
 
@@ -83,6 +82,7 @@ impl<'a> Scheduler<'a> {
     #[inline]
     fn slot_before(&self, task: usize, vm: usize, ready: f64, duration: f64, too_late: f64) -> Slot {
         let start = match &self.calendars[vm] {
+            _ if duration == 0.0 => later(ready, self.tables.boots[vm]),
             Calendar::OneCore(gaps) => gaps.earliest(ready, duration),
             Calendar::Shared(profile) => profile.earliest(&self.tables.tasks[task], ready, duration, too_late),
         };
@@ -119,6 +119,12 @@ impl<'a> Scheduler<'a> {
         self.place(task, |other, _| if other == vm { 0.0 } else { f64::INFINITY })
     }
 
+    /// Books a task on a VM that may run it, with no look at the others.
+    pub fn put(&mut self, task: usize, vm: usize) {
+        let slot = self.slot(task, vm, self.tables.ready(task, &self.slots, vm, self.tables.boots[vm]));
+        self.take(task, slot);
+    }
+
     #[inline]
     fn best(&self, task: usize, bias: impl Fn(usize, f64) -> f64) -> Option<Slot> {
         let (mut best, mut least) = (None, f64::INFINITY);
@@ -139,12 +145,18 @@ impl<'a> Scheduler<'a> {
     /// Takes a slot. Returns none once the time is up.
     #[inline]
     pub fn book(&mut self, task: usize, slot: Slot) -> Option<Slot> {
+        self.take(task, slot);
+        self.spend(self.calendars.len()).then_some(slot)
+    }
+
+    #[inline]
+    fn take(&mut self, task: usize, slot: Slot) {
         match &mut self.calendars[slot.vm] {
+            _ if slot.finish == slot.start => {}
             Calendar::OneCore(gaps) => gaps.book(slot.start, slot.finish),
             Calendar::Shared(profile) => profile.book(&self.tables.tasks[task], slot.start, slot.finish),
         }
         self.slots[task] = slot;
-        self.spend(self.calendars.len()).then_some(slot)
     }
 
     /// Counts (task, VM) pairs that were looked at, and says whether there is time for more.

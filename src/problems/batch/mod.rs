@@ -135,7 +135,7 @@ impl Queued for Batch {
 
     fn present(&self, timeline: Timeline) -> Solution {
         let instance = &self.model.cores.instance;
-        self.model.criteria.solution(instance, timeline.launched(instance), &[])
+        self.model.criteria.planned(instance, timeline)
     }
 }
 

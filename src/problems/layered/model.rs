@@ -100,7 +100,7 @@ impl Layered {
 
     pub(super) fn rate(&self, placement: &[Location]) -> Score {
         let terms = self.terms(placement);
-        let shared = self.needs_timeline.then(|| self.timeline(placement).metrics(&self.instance));
+        let shared = self.needs_timeline.then(|| self.timeline(placement).metrics_of_tasks(&self.instance));
         let score = self.criteria.score(&shared.unwrap_or_default(), &terms.metrics());
         score.violating(score.violation + self.parameters.violation(terms.preference))
     }

@@ -80,7 +80,7 @@ pub(crate) trait Queued: Problem<Encoding = Assignment> {
     /// The score of a genome's queues, played in full.
     fn play(&self, genome: &[u16]) -> Score {
         let (model, timeline) = (self.model(), self.model().timeline(genome));
-        model.criteria.score(&timeline.metrics(&model.cores.instance), &self.means(&timeline))
+        model.criteria.score(&timeline.metrics_of_tasks(&model.cores.instance), &self.means(&timeline))
     }
 }
 

@@ -33,15 +33,16 @@ pub(super) struct PlanCursor<'a> {
 
 impl<'a> PlanCursor<'a> {
     pub fn new(problem: &'a Workflow, plan: Plan, guide: Guide) -> Self {
-        let (tasks, decoder) = (plan.order.len(), Decoder::new(problem));
+        let (tasks, mut decoder) = (plan.order.len(), Decoder::new(problem));
+        decoder.launch(&plan);
         // The checkpoints then take no more memory or time than the tasks between them.
         let stride = (problem.instance().hardware().cores() as usize).clamp(8, tasks.max(8));
         let mut cursor = Self {
             problem,
             guide,
             plan,
-            slots: decoder.slots.clone(),
-            checkpoints: vec![decoder.queues.clone(); tasks.div_ceil(stride) + 1],
+            slots: decoder.player.slots.clone(),
+            checkpoints: vec![decoder.player.queues.clone(); tasks.div_ceil(stride) + 1],
             decoder,
             stride,
             metrics: Metrics::default(),
@@ -63,23 +64,23 @@ impl<'a> PlanCursor<'a> {
         let (tasks, mut block) = (self.plan.order.len(), span.start / self.stride);
         let first = block * self.stride;
         let (mut played, mut compared, mut reach) = (first, first, span.end);
-        self.decoder.queues.copy_from(&self.checkpoints[block]);
+        self.decoder.player.queues.copy_from(&self.checkpoints[block]);
         while played < tasks {
             let next = tasks.min(played + self.stride);
-            let latest = self.decoder.play(&self.plan, played..next);
+            let latest = self.decoder.player.resume(&self.plan, played..next);
             (played, block) = (next, block + 1);
             if latest > ceiling {
                 return (first..played, false);
             }
-            if reach <= played && played < tasks && self.decoder.queues == self.checkpoints[block] {
+            if reach <= played && played < tasks && self.decoder.player.queues == self.checkpoints[block] {
                 reach = self.reach(std::mem::replace(&mut compared, played)..played);
                 if reach <= played {
-                    self.decoder.queues.copy_from(&self.checkpoints[self.checkpoints.len() - 1]);
+                    self.decoder.player.queues.copy_from(&self.checkpoints[self.checkpoints.len() - 1]);
                     break;
                 }
             }
             if record {
-                self.checkpoints[block].copy_from(&self.decoder.queues);
+                self.checkpoints[block].copy_from(&self.decoder.player.queues);
             }
         }
         (first..played, true)
@@ -88,22 +89,24 @@ impl<'a> PlanCursor<'a> {
     /// The position after the last child of any task at `positions` that has moved.
     fn reach(&self, positions: Range<usize>) -> usize {
         let tasks = self.plan.order[positions].iter().map(|&task| task as usize);
-        let moved = tasks.filter(|&task| self.slots[task] != self.decoder.slots[task]);
+        let moved = tasks.filter(|&task| self.slots[task] != self.decoder.player.slots[task]);
         let children = moved.flat_map(|task| self.problem.tables.children(task));
         children.map(|edge| self.plan.position(edge.task()) + 1).max().unwrap_or(0)
     }
 
     /// The metrics that the goal needs, after a replay of `played`.
     #[inline]
-    fn measure(&mut self, played: Range<usize>) -> Metrics {
+    fn measure(&mut self, played: Range<usize>, limit: Score) -> Metrics {
         let (needs, mut metrics) = (&self.problem.needs, self.metrics);
         if needs.usage {
-            return self.decoder.measure(&self.plan);
+            let (problem, guide) = (self.problem, self.guide);
+            return self.decoder.measure(&self.plan, |metrics, usage| problem.cost(metrics, usage, guide) > limit);
         }
-        metrics.makespan = self.decoder.queues.makespan();
+        metrics.makespan = self.decoder.player.queues.makespan();
         if needs.flowtime || needs.tardiness {
             for &task in &self.plan.order[played] {
-                let (before, after) = (self.slots[task as usize].finish, self.decoder.slots[task as usize].finish);
+                let (before, after) =
+                    (self.slots[task as usize].finish, self.decoder.player.slots[task as usize].finish);
                 let deadline = self.problem.tables.tasks[task as usize].deadline;
                 metrics.flowtime += after - before;
                 metrics.tardiness += later(after - deadline, 0.0) - later(before - deadline, 0.0);
@@ -123,17 +126,17 @@ impl<'a> PlanCursor<'a> {
         // Tardiness decides what is feasible, and so must be exact.
         self.metrics = if needs.tardiness || (needs.flowtime && self.commits_left == 0) {
             self.commits_left = tasks / 16;
-            self.decoder.measure(&self.plan)
+            self.decoder.measure(&self.plan, |_, _| false)
         } else {
             self.commits_left = self.commits_left.saturating_sub(1);
-            self.measure(played.clone())
+            self.measure(played.clone(), Score::WORST)
         };
         self.proposer.iter_mut().for_each(Proposer::forget);
         for &task in &self.plan.order[played] {
-            self.slots[task as usize] = self.decoder.slots[task as usize];
+            self.slots[task as usize] = self.decoder.player.slots[task as usize];
         }
         self.score = self.problem.score(&self.metrics);
-        self.cost = self.problem.cost(&self.metrics, &self.decoder, self.guide);
+        self.cost = self.problem.cost(&self.metrics, self.decoder.usage(), self.guide);
     }
 }
 
@@ -156,11 +159,11 @@ impl Cursor<Workflow> for PlanCursor<'_> {
         let (played, complete) = self.replay(span, self.problem.needs.ceiling(limit), false);
         let mut cost = Score::WORST;
         if complete {
-            let metrics = self.measure(played.clone());
-            cost = self.problem.cost(&metrics, &self.decoder, self.guide);
+            let metrics = self.measure(played.clone(), limit);
+            cost = self.problem.cost(&metrics, self.decoder.usage(), self.guide);
         }
         for &task in &self.plan.order[played] {
-            self.decoder.slots[task as usize] = self.slots[task as usize];
+            self.decoder.player.slots[task as usize] = self.slots[task as usize];
         }
         self.problem.encoding.apply(&mut self.plan, undo);
         cost
@@ -195,6 +198,6 @@ impl Cursor<Workflow> for PlanCursor<'_> {
     fn assess(&mut self, problem: &Workflow, plan: &Plan) -> (Score, Score) {
         let decoder = self.spare.get_or_insert_with(|| Decoder::new(self.problem));
         let metrics = decoder.decode(plan);
-        (problem.score(&metrics), problem.cost(&metrics, decoder, self.guide))
+        (problem.score(&metrics), problem.cost(&metrics, decoder.usage(), self.guide))
     }
 }

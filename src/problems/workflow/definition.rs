@@ -6,9 +6,9 @@ use super::{Heuristic, Plan, Workflow, generate};
 use crate::engine::bounds::Bounds;
 use crate::engine::list::{Placing, Scheduler};
 use crate::engine::tables::Direction;
-use crate::model::Timeline;
+use crate::model::{Timeline, VmId};
 use crate::scenario::{Definition, Generate, Info, Input, NoParameters};
-use crate::schedule::{Criteria, Row, Solution, View, ViewKind, replay};
+use crate::schedule::{Criteria, Replay, Row, Solution, View, ViewKind, replay};
 use crate::{Error, Result};
 
 /// The points of the chart of busy cores.
@@ -32,7 +32,7 @@ impl Definition for Workflow {
     }
 
     fn solution(&self, plan: &Plan) -> Solution {
-        self.present(self.timeline(plan))
+        self.present(self.timeline(&self.retimed(plan, &|| false)))
     }
 
     fn heuristic(&self, name: &str) -> Result<Solution> {
@@ -41,12 +41,13 @@ impl Definition for Workflow {
 
     /// Tasks that the rows leave out, or put on a VM that is gone, go where they finish first.
     fn encode(&self, rows: &[Row]) -> Result<Plan> {
-        let (tables, given) = (&*self.tables, replay(self.instance(), rows)?.slots);
+        let (tables, Replay { slots: given, timeline, .. }) = (&*self.tables, replay(self.instance(), rows)?);
         let times =
             |task: usize| given[task].map(|slot| [slot.start, slot.finish].map(|time| time.max(0.0).abs().to_bits()));
         let order = tables.instance.graph().order_by(times);
-        if let Some(vms) = given.iter().map(|slot| slot.map(|slot| slot.vm as u16)).collect() {
-            return Ok(Plan::new(order, vms));
+        if let Some(timeline) = timeline {
+            let plan = Plan::new(order, timeline.slots.iter().map(|slot| slot.vm as VmId).collect());
+            return Ok(self.launched(plan, &timeline.launched(self.instance()).launches));
         }
         let bias = |task: usize, vm, _| if given[task].is_none_or(|slot| slot.vm == vm) { 0.0 } else { f64::INFINITY };
         let timeline = Scheduler::new(tables, Direction::Forward, Placing::Insert, &|| false).run(&order, bias);
@@ -69,7 +70,7 @@ impl Definition for Workflow {
 impl Workflow {
     fn present(&self, timeline: Timeline) -> Solution {
         let views = Vec::from_iter(self.busy_cores(&timeline));
-        Solution { views, ..self.criteria.solution(self.instance(), timeline.launched(self.instance()), &[]) }
+        Solution { views, ..self.criteria.planned(self.instance(), timeline) }
     }
 
     /// Shows where the graph, and where the hardware, holds the schedule back.

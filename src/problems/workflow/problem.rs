@@ -9,6 +9,8 @@ use super::needs::Needs;
 use super::starts;
 use super::{OrderedAssignment, Plan, recipe};
 use crate::Result;
+use crate::engine::billing::Usage;
+use crate::engine::list::GiveUp;
 use crate::engine::tables::{Direction, Tables};
 use crate::model::{Hardware, Instance, Metrics, Timeline, Workload};
 use crate::scenario::Definition;
@@ -59,17 +61,40 @@ impl Workflow {
         &self.tables.instance
     }
 
-    /// Where and when a plan runs each task. Tasks start as early as they can, unless the goal gains
-    /// from leases that begin later.
+    /// Where and when a plan runs each task. Each starts as early as it can, and VMs are launched later than the plan
+    /// says where the goal gains from that.
     pub fn timeline(&self, plan: &Plan) -> Timeline {
+        if !self.needs.leases {
+            return self.tables.play(&Plan { launches: Vec::new(), ..plan.clone() });
+        }
         let mut decoder = Decoder::new(self);
         decoder.decode(plan);
-        Timeline::of(decoder.into_slots())
+        self.tables.play(&decoder.launched(plan))
     }
 
-    /// The plan of a valid timeline of this instance, such as a [`Heuristic`](super::Heuristic)'s.
+    /// A plan that is no worse than a valid timeline of this instance, such as a [`Heuristic`](super::Heuristic)'s.
     pub fn plan(&self, timeline: &Timeline) -> Plan {
-        Plan::of(&self.tables, &timeline.slots, Direction::Forward)
+        self.launched(self.tables.plan(timeline, Direction::Forward), &timeline.launches)
+    }
+
+    /// A plan with these launches, if it gains from them: otherwise they would only hold a search back.
+    pub(super) fn launched(&self, plan: Plan, launches: &[f64]) -> Plan {
+        if !self.needs.leases || launches.is_empty() {
+            return plan;
+        }
+        let launched = Plan { launches: launches.to_vec(), ..plan.clone() };
+        if self.evaluate(&launched).improves_on(&self.evaluate(&plan)) { launched } else { plan }
+    }
+
+    /// The same order with the best launches, as far as a short search finds them.
+    pub(super) fn retimed(&self, plan: &Plan, give_up: GiveUp<'_>) -> Plan {
+        if !self.needs.leases {
+            return plan.clone();
+        }
+        let mut decoder = Decoder::new(self);
+        decoder.decode(plan);
+        decoder.optimise(plan, give_up);
+        self.launched(plan.clone(), &decoder.launched(plan).launches)
     }
 
     /// The same problem, where a task may be left to whichever VM finishes it first.
@@ -94,9 +119,9 @@ impl Workflow {
     }
 
     #[inline]
-    pub(super) fn cost(&self, metrics: &Metrics, decoder: &Decoder<'_>, guide: Guide) -> Score {
+    pub(super) fn cost(&self, metrics: &Metrics, usage: &[Usage], guide: Guide) -> Score {
         match guide {
-            Guide::Problem => guide::cost(self, metrics, &decoder.tally.usage),
+            Guide::Problem => guide::cost(self, metrics, usage),
             Guide::None => self.score(metrics),
         }
     }

@@ -74,3 +74,10 @@ pub fn measure(instance: &Instance, timeline: &Timeline, allowance: Allowance) -
     }
     Measured { metrics, leases, cost_allowance }
 }
+
+impl Timeline {
+    /// The shared metrics.
+    pub fn metrics(&self, instance: &Instance) -> Metrics {
+        measure(instance, self, Allowance::EXACT).metrics
+    }
+}

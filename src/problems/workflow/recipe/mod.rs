@@ -54,3 +54,15 @@ fn submit(plan: &Plan, context: &mut Context<'_, Workflow>) -> Score {
     context.offer(plan, score);
     score
 }
+
+/// Looks for better launches of the best plan, unless it is the one that scored `known`.
+fn retime(known: &mut Score, context: &mut Context<'_, Workflow>) {
+    let problem = context.problem();
+    if problem.needs.leases && context.best().score < *known {
+        let best = context.best().genome.clone();
+        if let Some(plan) = watched(context, |give_up| Some(problem.retimed(&best, give_up))) {
+            submit(&plan, context);
+        }
+        *known = context.best().score;
+    }
+}

@@ -48,7 +48,7 @@ fn passes(
             Scheduler::new(tables, direction, Placing::Insert, give_up)
                 .run(&order, |_, _, duration| duration_bias * duration)
         })?;
-        let genome = Plan::of(tables, &timeline.slots, direction);
+        let genome = tables.plan(&timeline, direction);
         let score = submit(&genome, context);
         best = best.filter(|best| best.score <= score).or(Some(Scored { genome, score }));
         (order, direction) = (ranks::last_first(tables, &timeline.slots, direction), direction.reversed());

@@ -1,11 +1,11 @@
 //! Short runs of annealing, each at a temperature of its own. Graphs differ too much for any one to suit all.
 
-use super::{misses_deadline, passes};
+use super::{misses_deadline, passes, retime};
+use crate::engine::player::Player;
 use crate::model::VmId;
-use crate::problems::workflow::decoder::Decoder;
 use crate::problems::workflow::{Plan, Workflow};
 use crate::schedule::ANY_VM;
-use crate::search::{Context, Encoding, Init, Problem, Solver};
+use crate::search::{Context, Encoding, Init, Problem, Score, Solver};
 use crate::solvers::Annealing;
 
 /// The moves for each task that make a round.
@@ -33,6 +33,7 @@ pub fn search(candidates: Vec<Plan>, context: &mut Context<'_, Workflow>) {
     }
     // The share of the budget that is left, and that of its moves which a round is expected to get.
     let (mut left, mut coverage) = (1.0, 0.1);
+    let mut retimed = Score::WORST;
     while context.is_running() {
         context.exchange();
         let (before, is_last) = (context.evaluations(), left < 1.5 * share);
@@ -41,6 +42,8 @@ pub fn search(candidates: Vec<Plan>, context: &mut Context<'_, Workflow>) {
         context.portion(if is_last { 1.0 } else { share / left }, wanted, |context| {
             let problem = makespan_only.as_ref().unwrap_or(problem);
             match afresh.then(|| fresh_start(problem, context)).flatten() {
+                // A cool round keeps the VMs of its start.
+                Some(plan) if problem.needs.leases && context.rng.chance(0.5) => round(problem, plan, 0.1, context),
                 Some(plan) => round(problem, plan, coverage, context),
                 // In the order of their starts, tasks have the most room to move.
                 None => {
@@ -48,6 +51,7 @@ pub fn search(candidates: Vec<Plan>, context: &mut Context<'_, Workflow>) {
                 }
             }
         });
+        retime(&mut retimed, context);
         // Without a budget, rounds go on for ever.
         left = if is_last { 1.0 } else { left - share };
         let needed = share * wanted as f64 / (context.evaluations() - before + 1) as f64;
@@ -60,11 +64,13 @@ fn fresh_start(problem: &Workflow, context: &mut Context<'_, Workflow>) -> Optio
     if context.init() == Init::Random {
         return Some(problem.encoding.random(&mut context.rng));
     }
-    if problem.needs.ignores_leases() && (problem.needs.makespan || context.rng.chance(0.5)) {
+    let draws = if problem.needs.ignores_leases() { if problem.needs.makespan { 1.0 } else { 0.5 } } else { 0.3 };
+    if context.rng.chance(draws) {
         return passes::draw(context);
     }
-    let starts = context.starts();
-    starts.get(context.rng.below(starts.len().min(4))).map(|start| start.genome.clone())
+    // Which VMs are leased seldom changes within a round, so poorer starts get their turn too.
+    let (starts, among) = (context.starts(), if context.rng.chance(0.5) { 4 } else { usize::MAX });
+    starts.get(context.rng.below(starts.len().min(among))).map(|start| start.genome.clone())
 }
 
 /// `scale`, up to 1, scales the temperatures. A short round could not undo what the full temperature does.
@@ -99,12 +105,12 @@ fn anneal(variant: &Workflow, start: Plan, context: &mut Context<'_, Workflow>) 
 
 /// The same schedule, in which only the tasks that need it are tied to their VMs.
 fn unpin(greedy: &Workflow, plan: &Plan) -> Plan {
-    let (mut decoder, mut with_greedy_placement) = (Decoder::new(greedy), plan.clone());
+    let (mut player, mut unpinned) = (Player::new(&greedy.tables), plan.clone());
     for (position, task) in plan.order.iter().map(|&task| task as usize).enumerate() {
-        if decoder.earliest_finish(task).vm == usize::from(plan.vms[task]) {
-            with_greedy_placement.vms[task] = ANY_VM;
+        if player.earliest_finish(task).vm == usize::from(plan.vms[task]) {
+            unpinned.vms[task] = ANY_VM;
         }
-        decoder.play(plan, position..position + 1);
+        player.resume(plan, position..position + 1);
     }
-    with_greedy_placement
+    unpinned
 }

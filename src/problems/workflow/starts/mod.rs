@@ -3,6 +3,7 @@
 mod dispatch;
 mod leasing;
 mod orders;
+mod single;
 
 pub(super) use leasing::{Family, Leasing, Policy, Window};
 use orders::Rule;
@@ -21,7 +22,7 @@ const OTHERS_SHARE: f64 = 0.6;
 /// The steps in which a front's starts cover a family.
 const FRONT_STEPS: u32 = 6;
 
-/// Offers HEFT, the bound, the starts that suit the goal, and the other heuristics: the most useful first.
+/// Offers the cheapest single VM, HEFT, the bound, the starts that suit the goal, and the other heuristics: the most useful first.
 pub(super) fn offer(problem: &Workflow, preparation: &mut Preparation<'_, Workflow>) {
     let (tables, clock) = (&*problem.tables, preparation.clock());
     let give_up = || clock.is_past(SHARE);
@@ -29,7 +30,15 @@ pub(super) fn offer(problem: &Workflow, preparation: &mut Preparation<'_, Workfl
         let build = || (!give_up()).then(|| heuristic.run(tables, give_up))?;
         preparation.heuristic(heuristic.name(), || Some(problem.plan(&build()?)));
     };
-    named(preparation, Heuristic::Heft, &|| false);
+    for expense in
+        Expense::used_by(&problem.criteria).filter(|_| preparation.guide() == Guide::Problem).collect::<Vec<_>>()
+    {
+        for vm in single::cheapest(problem, expense) {
+            preparation.start(|| Some(single::plan(problem, expense, vm)));
+        }
+    }
+    let needs_heft = preparation.best().is_none_or(|best| !best.score.is_feasible()) || problem.needs.makespan;
+    named(preparation, Heuristic::Heft, &|| !needs_heft && give_up());
     if problem.objectives() == 1 && !clock.is_past(SHARE) {
         preparation.bound(Bounds::new(tables, &problem.criteria).objective());
     }

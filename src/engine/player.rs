@@ -1,0 +1,99 @@
+//! Plays a plan. Each VM is up `boot` after its launch, and starts its tasks in order, each as soon as it is
+//! released, has its inputs and fits.
+
+use std::ops::Range;
+
+use super::queues::Queues;
+use super::tables::{Direction, Tables};
+use crate::model::{Slot, Timeline, VmId, later};
+use crate::schedule::{ANY_VM, Plan};
+
+/// The buffers in which plans are played.
+pub struct Player<'a> {
+    pub tables: &'a Tables,
+    pub queues: Queues,
+    pub slots: Vec<Slot>,
+    /// When each VM is up.
+    pub up: Vec<f64>,
+    ready: Vec<f64>,
+}
+
+impl<'a> Player<'a> {
+    pub fn new(tables: &'a Tables) -> Self {
+        let (slots, ready) = (vec![Slot::default(); tables.tasks.len()], vec![0.0; tables.vms.len()]);
+        Self { tables, queues: Queues::new(tables), slots, up: tables.boots.clone(), ready }
+    }
+
+    /// Launches the VMs at these times, and those past the end of the list at 0.
+    pub fn launch(&mut self, launches: &[f64]) {
+        self.up.copy_from_slice(&self.tables.boots);
+        self.up.iter_mut().zip(launches).for_each(|(up, launch)| *up += launch);
+    }
+
+    /// Plays all tasks, on the VMs as they were launched.
+    pub fn play(&mut self, plan: &Plan) {
+        self.queues.reset(self.tables);
+        self.resume(plan, 0..plan.order.len());
+    }
+
+    /// Plays these positions, with the queues as the earlier ones left them. Returns the latest finish.
+    #[inline]
+    pub fn resume(&mut self, plan: &Plan, positions: Range<usize>) -> f64 {
+        let (tables, mut latest) = (self.tables, 0.0);
+        for &task in &plan.order[positions] {
+            let task = task as usize;
+            let slot = match plan.vms[task] {
+                ANY_VM => self.earliest_finish(task),
+                vm => {
+                    let vm = usize::from(vm);
+                    self.queues.slot(tables, task, vm, tables.ready(task, &self.slots, vm, self.up[vm]))
+                }
+            };
+            self.queues.book(tables, task, slot);
+            self.slots[task] = slot;
+            latest = later(latest, slot.finish);
+        }
+        latest
+    }
+
+    /// The slot in which a task would finish first, where all VMs are launched at 0.
+    #[inline]
+    pub fn earliest_finish(&mut self, task: usize) -> Slot {
+        let tables = self.tables;
+        tables.ready_on_each(task, Direction::Forward, &self.slots, &mut self.ready);
+        let slot = |vm: usize| self.queues.slot(tables, task, vm, later(self.ready[vm], tables.boots[vm]));
+        let (mut best, mut least) = (0, f64::INFINITY);
+        for vm in tables.allowed(task) {
+            let finish = slot(vm).finish;
+            best = std::hint::select_unpredictable(finish < least, vm, best);
+            least = if finish < least { finish } else { least };
+        }
+        slot(best)
+    }
+}
+
+impl Tables {
+    /// Where and when a plan runs each task.
+    pub fn play(&self, plan: &Plan) -> Timeline {
+        let mut player = Player::new(self);
+        player.launch(&plan.launches);
+        player.play(plan);
+        Timeline { launches: plan.launches.clone(), ..Timeline::of(player.slots) }
+    }
+
+    /// The plan that starts tasks in the sequence of a valid schedule, and so none of them later.
+    pub fn plan(&self, timeline: &Timeline, direction: Direction) -> Plan {
+        let (graph, slots) = (self.instance.graph(), &timeline.slots);
+        let order = match direction {
+            Direction::Forward => timeline.order(graph),
+            Direction::Backward => {
+                let mut order = graph.order().to_vec();
+                order.sort_by_cached_key(|&task| {
+                    [slots[task as usize].finish, slots[task as usize].start].map(|time| !time.to_bits())
+                });
+                order
+            }
+        };
+        Plan::new(order, slots.iter().map(|slot| slot.vm as VmId).collect())
+    }
+}
