@@ -9,6 +9,7 @@ use crate::search::Score;
 
 /// A schedule with its metrics and its faults.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Solution {
     /// The objectives, as minimised.
     pub score: Score,
@@ -76,6 +77,7 @@ impl Solution {
 
 /// A small chart. A problem gives the numbers, and the report draws them.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct View {
     /// Its heading.
     pub title: String,
@@ -92,6 +94,7 @@ pub struct View {
 /// The form of a [`View`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum ViewKind {
     /// Bars side by side over these categories.
     Bars(Vec<String>),
@@ -103,6 +106,7 @@ pub enum ViewKind {
 
 /// Named values in a [`View`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Series {
     /// Its name in the legend.
     pub name: String,
