@@ -250,7 +250,7 @@ fn time_rounding(limit: f64) -> f64 {
     (ROUNDING * scale(limit)).min(TIME_ROUNDING)
 }
 
-fn is_late(time: f64, limit: f64, allowance: Allowance) -> bool {
+pub(crate) fn is_late(time: f64, limit: f64, allowance: Allowance) -> bool {
     allowance.before(limit + time_rounding(limit), time)
 }
 

@@ -11,6 +11,7 @@ mod violation;
 pub(crate) use check::Allowance;
 pub use check::{Replay, Transfer, Transfers, match_rows, replay, replay_delayed, verify};
 pub use criteria::Criteria;
+pub(crate) use criteria::is_late;
 pub use goal::{Goal, Objective};
 pub(crate) use plan::ANY_VM;
 pub use plan::Plan;

@@ -1,7 +1,7 @@
 use metasched::problems::layered::{Layered, Location, Placement};
 use metasched::scenario::Definition;
 use metasched::search::testkit::Checks;
-use metasched::search::{Problem, Seed, Solver, Stop};
+use metasched::search::{Encoding, Problem, Rng, Seed, Solver, Stop};
 use metasched::solvers::Auto;
 use serde_json::{Value, json};
 
@@ -108,6 +108,71 @@ fn check_names_what_a_schedule_breaks() {
         assert!(violations.contains(fault), "{violations}");
     }
     check(WORKED, &PLAN.replace("thread", "lane")).refuses(&["plan.csv:2", "task `a`", "`thread`"]);
+}
+
+/// A plan like [`PLAN`], with these starts counted from `clock`.
+fn timed(plan: &str, clock: f64, starts: [f64; 5]) -> String {
+    let rows = plan.lines().skip(1).zip(starts).map(|(row, start)| format!("{row},{}\n", clock + start));
+    format!("task,thread,vm,host,start\n{}", rows.collect::<String>())
+}
+
+#[test]
+fn no_fault_hides_behind_a_large_clock() {
+    let run = WORKED.replace("workload:", "  network: {same_host: {latency: 1}}\nworkload:");
+    let (one_thread, one_host) = (PLAN.replace("c,1,", "c,0,"), PLAN.replace("pm-1", "pm-0"));
+    let cases = [
+        (&*one_thread, [0.0, 4.0, 10.0, 4.0, 15.0], 2, "they share a thread"),
+        (&one_host, [0.0, 4.0, 4.0, 9.0, 13.0], 3, "host `pm-0` has too few cores"),
+        (&one_host, [0.0, 4.0, 4.0, 9.0, 13.0], 4, "input from `d`"),
+        (PLAN, [0.0, 4.0, 4.0, 4.0, 10.0], 3, "input from `a`"),
+    ];
+    for (plan, mut starts, unit, fault) in cases {
+        check(&run, &timed(plan, 1.7e12, starts)).exits(0);
+        starts[unit] -= 0.1;
+        let violations = check(&run, &timed(plan, 1.7e12, starts)).exits(1).json()["violations"].to_string();
+        assert!(violations.contains(fault), "{violations}");
+    }
+}
+
+#[test]
+fn the_boots_and_prices_of_listed_vms_change_nothing() {
+    let network = "  network: {same_datacenter: {latency: 1, bandwidth: 0.5}}\n";
+    let vms = "  billing: 1 h\n  vms: [{name: vm, count: 2, host: pm, mips: 1000, boot: 60, price: 5}]\n";
+    let run = WORKED.replace("workload:", &format!("{network}{vms}workload:"));
+    let checked = check(&run, PLAN).exits(0).json();
+    assert_eq!((&checked["metrics"]["makespan"], &checked["metrics"]["cost"]), (&json!(15.0), &Value::Null));
+    let scratch = Scratch::new();
+    scratch.write("run.yaml", &run).write("plain.yaml", run.replace(vms, ""));
+    let [solved, plain] = ["run", "plain"].map(|name| {
+        scratch
+            .run(&format!("solve {name}.yaml --objective makespan --evals 300 --json --out {name}.csv"))
+            .exits(0)
+            .json()
+    });
+    assert_eq!((&solved["schedule"], &solved["metrics"]), (&plain["schedule"], &plain["metrics"]));
+    assert_eq!(scratch.run("check run.yaml run.csv --json").exits(0).json()["metrics"], solved["metrics"]);
+}
+
+#[test]
+fn a_schedule_encodes_to_its_own_placement_in_any_order_of_rows() {
+    let (problem, mut rng): (Layered, _) = (load(&uneven(3)), Rng::new(Seed(1)));
+    for _ in 0..50 {
+        let genome = problem.encoding().random(&mut rng);
+        let mut rows = problem.solution(&genome).schedule.rows();
+        rows.sort_by_cached_key(|_| rng.bits());
+        assert_eq!(problem.placement(&problem.encode(&rows).unwrap()), problem.placement(&genome));
+    }
+}
+
+/// On one core TEVM always starts with `long`, whatever the placement.
+#[test]
+fn a_warm_start_keeps_an_order_that_tevm_would_not_choose() {
+    let run = "{problem: layered, objective: flowtime, hardware: {hosts: [{name: pm}]},
+        workload: {tasks: [{name: long, runtime: 100}, {name: short, runtime: 1}]}}";
+    let scratch = Scratch::new();
+    scratch.write("run.yaml", run).write("plan.csv", "task,thread,vm,host,start\nshort,0,0,pm,0\nlong,0,0,pm,1\n");
+    assert_eq!(scratch.run("solve run.yaml --evals 50 --json").exits(0).json()["objective"], 201.0);
+    assert_eq!(scratch.run("solve run.yaml --evals 50 --json --start plan.csv").exits(0).json()["objective"], 102.0);
 }
 
 /// The least feasible Time, over every way to gather the units onto two equal hosts.

@@ -2,7 +2,7 @@
 
 use metasched::scenario::Row;
 
-use crate::{check, timeline};
+use crate::{assert_checks, check, solve, timeline};
 
 const FILE: &str = "
     problem: {smpia: {window: 5, outages: [{vm: vm-0, from: 3, to: 10}, {vm: vm-1, from: 30}]}}
@@ -45,4 +45,33 @@ fn rows_without_times_step_over_outages_and_windows() {
     let solution = check(FILE, &[Row::new("a", "vm-0"), Row::new("b", "vm-0"), Row::new("c", "vm-1")]);
     assert_eq!(timeline(&solution), "a vm-0 0-2, b vm-0 10-12, c vm-1 5-6");
     assert!(solution.is_feasible());
+}
+
+#[test]
+fn no_fault_hides_behind_a_large_clock() {
+    const CLOCK: f64 = 1.7e12;
+    let file = "
+        problem: {smpia: {window: 5, outages: [{vm: vm-0, from: 1700000000010, to: 1700000000020}]}}
+        hardware: {vms: [{name: vm, count: 2, mips: 1000}]}
+        workload:
+          tasks:
+            - {name: a, runtime: 2, release: 1700000000001}
+            - {name: b, runtime: 2, release: 1700000000001}
+            - {name: c, runtime: 1, release: 1700000000001, deadline: 1700000000030}";
+    let cases = [
+        ([("vm-0", 5.0), ("vm-0", 8.0), ("vm-1", 29.0)], None),
+        ([("vm-0", 5.0), ("vm-0", 6.9), ("vm-1", 5.0)], Some("`b` overlaps `a`")),
+        ([("vm-0", 5.0), ("vm-0", 8.1), ("vm-1", 5.0)], Some("`b` runs on VM `vm-0` while that is down")),
+        ([("vm-0", 5.0), ("vm-0", 19.9), ("vm-1", 5.0)], Some("`b` runs on VM `vm-0` while that is down")),
+        ([("vm-0", 4.9), ("vm-0", 8.0), ("vm-1", 5.0)], Some("before its window is admitted")),
+        ([("vm-0", 5.0), ("vm-0", 8.0), ("vm-1", 29.1)], Some("after its deadline")),
+    ];
+    for (slots, fault) in cases {
+        let violations = check(file, &rows(slots.map(|(vm, start)| (vm, CLOCK + start)))).violations;
+        assert_eq!(violations.len(), fault.iter().count(), "{violations:?}");
+        assert!(fault.is_none_or(|fault| violations[0].contains(fault)), "{violations:?}");
+    }
+    assert_checks(file, &solve(file, "mct"));
+    let late = solve(&file.replace("1700000000030", "1700000000005.9"), "min-min").violations;
+    assert!(late.len() == 1 && late[0].contains("flow `c` finishes"), "{late:?}");
 }

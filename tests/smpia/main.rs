@@ -8,6 +8,7 @@ mod example;
 mod faults;
 mod files;
 mod random;
+mod renting;
 mod solvers;
 mod traced;
 

@@ -45,7 +45,7 @@ fn case(seed: u64, in_transactions: bool) -> Value {
     let count = 1 + rng.below(5);
     let vm = |index| {
         let (mips, cores) = (rng.pick(&[500, 1000, 2000]), if index == 0 { 2 } else { 1 + rng.below(3) });
-        json!({"name": format!("v{index}"), "mips": mips, "cores": cores, "ram": 1000, "bandwidth": 10, "boot": time(rng, 2), "price": 1})
+        json!({"name": format!("v{index}"), "mips": mips, "cores": cores, "ram": 1000, "bandwidth": 10, "boot": time(rng, 2), "price": 3600, "watts": {"idle": 1, "busy": 3}})
     };
     let vms: Vec<_> = (0..count).map(vm).collect();
     let outages = (0..rng.below(10)).map(|_| {
@@ -56,7 +56,7 @@ fn case(seed: u64, in_transactions: bool) -> Value {
     let (queue, window) = (rng.pick(&[None, Some(0), Some(1), Some(3)]), rng.pick(&[0.0, 0.0, 0.7, 4.0]));
     json!({
         "problem": {"smpia": {"outages": outages, "queue": queue, "window": window}},
-        "hardware": {"vms": vms, "network": {"same_datacenter": {"latency": rng.pick(&[0.0, 0.5])}}},
+        "hardware": {"vms": vms, "billing": seed.is_multiple_of(3).then_some(2), "network": {"same_datacenter": {"latency": rng.pick(&[0.0, 0.5])}}},
         "workload": if in_transactions { transactions(rng, count) } else { tasks(rng, 40, count, 25) },
     })
 }

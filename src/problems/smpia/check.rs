@@ -17,13 +17,14 @@ impl Smpia {
     /// Scores a schedule against the hardware model, the windows and the outages. Rows with no start times
     /// run in the listed order, each as early as it can.
     pub fn check(&self, rows: &[Row]) -> Result<Solution> {
-        let (instance, origins) = &expand(&self.traffic)?;
+        let (instance, origins) = expand(&self.traffic)?;
+        let instance = &Arc::new(instance.under(Rules::Format1));
         let mut replay = replay_delayed(instance, rows, |task, vm, start| self.earliest(instance, task, vm, start))?;
         let slots = instance.tasks().iter().zip(&replay.slots);
         replay.violations.extend(slots.filter_map(|(task, slot)| self.fault(instance, task, (*slot)?)));
         let migrations = migrations(rows)?;
         let mut solution =
-            self.criteria.check(instance, replay, |timeline| metrics(instance, origins, timeline, migrations));
+            self.criteria.check(instance, replay, |timeline| metrics(instance, &origins, timeline, migrations));
         solution.objective = solution.objective.filter(|objective| !objective.is_nan());
         solution.notes.extend_from_slice(&self.traffic.notes);
         Ok(solution)
@@ -78,10 +79,10 @@ fn migrations(rows: &[Row]) -> Result<f64> {
 type Origin = (f64, bool);
 
 /// Every flow as a task of its own.
-fn expand(traffic: &Traffic) -> Result<(Arc<Instance>, Vec<Origin>)> {
+fn expand(traffic: &Traffic) -> Result<(Instance, Vec<Origin>)> {
     if traffic.is_plain() {
-        let instance = Instance::clone(&traffic.instance).under(Rules::Format1);
-        return Ok((Arc::new(instance), traffic.jobs.iter().map(|job| (job.origin, job.is_big)).collect()));
+        let origins = traffic.jobs.iter().map(|job| (job.origin, job.is_big));
+        return Ok((Instance::clone(&traffic.instance), origins.collect()));
     }
     ensure(traffic.total_flows() <= MAX_TASKS, format_args!("`check` takes at most {MAX_TASKS} flows"))?;
     let (mut workload, mut origins) = (Workload::default(), Vec::new());
@@ -90,7 +91,7 @@ fn expand(traffic: &Traffic) -> Result<(Arc<Instance>, Vec<Origin>)> {
         append(&mut workload, traffic, index);
         origins.resize(workload.tasks.len(), (transaction.arrival, traffic.jobs[traffic.jobs_in(index).start].is_big));
     }
-    Ok((Arc::new(Instance::new(workload, traffic.instance.hardware().clone())?.under(Rules::Format1)), origins))
+    Ok((Instance::new(workload, traffic.instance.hardware().clone())?, origins))
 }
 
 /// In the order of [`METRICS`](super::measure::METRICS).

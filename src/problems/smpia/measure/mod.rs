@@ -10,7 +10,7 @@ use super::Flow;
 use super::traffic::Traffic;
 use crate::engine::billing::Tally;
 use crate::model::{Hardware, Metric, Slot};
-use crate::schedule::{Criteria, Rule, Solution, Violation};
+use crate::schedule::{Allowance, Criteria, Rule, Solution, Violation, is_late};
 use crate::search::Score;
 use crate::text::figure;
 
@@ -75,7 +75,7 @@ impl<'a> Statistics<'a> {
         self.memory[slot.vm] += duration * flow.task().ram;
         self.waits[usize::from(flow.job.is_big)].add(wait);
         self.profile.add(slot.start, wait, flow.job.is_big);
-        if slot.finish > flow.deadline() * (1.0 + 1e-9) && self.criteria.has_task_deadlines() {
+        if self.criteria.has_task_deadlines() && is_late(slot.finish, flow.deadline(), Allowance::EXACT) {
             self.add_late(flow, slot);
         }
     }
