@@ -19,17 +19,17 @@ pub(super) fn makespan(cores: &Cores, relaxed: f64) -> f64 {
     relaxed.max(longest).max(crowding(cores))
 }
 
-/// A lower bound on the objective, given one on the makespan: each metric's own, weighted.
-pub(super) fn objective(QueueModel { cores, criteria, .. }: &QueueModel, makespan: f64) -> f64 {
+/// A lower bound on the objective, given one on the makespan: each metric's own, weighted. Once it `is_late`,
+/// those that take longest are left out.
+pub(super) fn objective(QueueModel { cores, criteria, .. }: &QueueModel, makespan: f64, is_late: bool) -> f64 {
+    let is_quick = !is_late && (cores.proportional().is_some() || cores.is_surveyable());
     let tables = LazyCell::new(|| Tables::new(&cores.instance));
     let shared = LazyCell::new(|| Bounds::new(&tables, criteria));
     let best = |metric| match metric {
         Metric::MAKESPAN => makespan,
         Metric::FLOWTIME => flowtime(cores),
         Metric::UTILIZATION => 1.0,
-        _ if metric != Metric::IMBALANCE && (cores.proportional().is_some() || cores.is_surveyable()) => {
-            shared.of(metric)
-        }
+        Metric::COST | Metric::ENERGY | Metric::TARDINESS if is_quick => shared.of(metric),
         _ => 0.0,
     };
     criteria.weights().map(|(metric, weight)| weight * best(metric)).sum()

@@ -44,14 +44,12 @@ impl Batch {
         genome
     }
 
-    /// A genome with less tardiness on each core, by [decomposition]. Says whether each has its least.
-    pub(super) fn resequenced(&self, genome: &[u16], mut proceed: impl FnMut(usize) -> bool) -> (Vec<u16>, bool) {
-        let mut is_exact = true;
-        let better = self.arranged(genome.to_vec(), |jobs, boot| {
+    /// A genome with no more tardiness on any core, by [decomposition].
+    pub(super) fn resequenced(&self, genome: &[u16], mut proceed: impl FnMut(usize) -> bool) -> Vec<u16> {
+        self.arranged(genome.to_vec(), |jobs, boot| {
             jobs.sort_unstable_by_key(|job| self.model.spot(genome, job.task as usize));
-            is_exact &= decomposition::improve(jobs, boot, &mut proceed);
-        });
-        (better, is_exact)
+            decomposition::improve(jobs, boot, &mut proceed);
+        })
     }
 }
 

@@ -3,7 +3,7 @@
 use super::makespan::{Guidance, Packer};
 use super::ordering::urgent_first;
 use super::starts::{Renting, fill, flowing};
-use super::{Batch, Heuristic, bounds};
+use super::{Batch, Heuristic, bounds, decomposition};
 use crate::engine::independent::{greatest, rank};
 use crate::model::Metric;
 use crate::search::{Clock, Guide, Preparation, Rng, Seed, between};
@@ -15,8 +15,9 @@ const HEURISTICS_SHARE: f64 = 0.3;
 const STARTS_SHARE: f64 = 0.6;
 /// The moves for each task, and the most in all, that go on the fastest start of a front.
 const PACKING: (u64, u64) = (1000, 1 << 21);
-/// The most jobs, summed over its subproblems, that the decomposition of a start looks at.
-const RESEQUENCING: usize = 1 << 22;
+/// The most jobs, summed over its subproblems, that the decomposition of a start looks at; more on one core,
+/// where it may give the optimum.
+const RESEQUENCING: (usize, usize) = (1 << 22, 1 << 26);
 
 pub(super) fn prepare(batch: &Batch, preparation: &mut Preparation<'_, Batch>) {
     let clock = preparation.clock();
@@ -29,7 +30,7 @@ pub(super) fn prepare(batch: &Batch, preparation: &mut Preparation<'_, Batch>) {
     if preparation.guide() == Guide::Problem && preparation.wants_start() {
         goal_starts(batch, preparation);
     }
-    preparation.bound(bounds::objective(&batch.model, makespan));
+    preparation.bound(bounds::objective(&batch.model, makespan, clock.is_past(STARTS_SHARE)));
     if has_lengths {
         heuristics(batch, preparation);
     }
@@ -79,8 +80,10 @@ fn goal_starts(batch: &Batch, preparation: &mut Preparation<'_, Batch>) {
     if let Some(deadline) = batch.model.criteria.deadline().filter(|_| rents) {
         cheap(batch, deadline, preparation);
     }
-    if batch.minds_makespan() || needs.imbalance || needs.tardiness {
+    if batch.minds_makespan() || needs.imbalance {
         preparation.start(|| Some(batch.genome(fast(batch, clock)?)));
+    } else if needs.tardiness {
+        offer(batch, preparation, || fast(batch, clock));
     }
     if needs.tardiness && Heuristic::Mct.effort(cores) <= MOST_EFFORT {
         offer(batch, preparation, || {
@@ -97,20 +100,21 @@ fn goal_starts(batch: &Batch, preparation: &mut Preparation<'_, Batch>) {
 
 /// A schedule with little tardiness. On one core it may prove to have the least.
 fn timely(batch: &Batch, preparation: &mut Preparation<'_, Batch>) {
-    let (cores, clock, mut is_exact) = (&batch.model.cores, preparation.clock(), false);
+    let (cores, clock, mut is_exact) = (&batch.model.cores, preparation.clock(), true);
     let score = preparation.start(|| {
         let order = urgent_first(cores);
         let assignment = Heuristic::earliest_in(&order, cores, &|| clock.is_past(STARTS_SHARE))?;
-        let mut places = vec![0; order.len()];
-        order.iter().enumerate().for_each(|(place, &task)| places[task as usize] = place);
-        let mut genome =
-            batch.arranged(assignment, |jobs, _| jobs.sort_unstable_by_key(|job| places[job.task as usize]));
-        let mut steps = 0;
-        (genome, is_exact) = batch.resequenced(&genome, |size| {
+        let (mut places, mut steps) = (vec![0_u32; order.len()], 0);
+        order.iter().zip(0..).for_each(|(&task, place)| places[task as usize] = place);
+        let most = if cores.count() == 1 { RESEQUENCING.1 } else { RESEQUENCING.0 };
+        let mut proceed = |size| {
             steps += size;
-            steps <= RESEQUENCING && !clock.is_past(HEURISTICS_SHARE)
-        });
-        Some(genome)
+            steps <= most && !clock.is_past(HEURISTICS_SHARE)
+        };
+        Some(batch.arranged(assignment, |jobs, boot| {
+            jobs.sort_by_cached_key(|job| places[job.task as usize]);
+            is_exact &= decomposition::improve(jobs, boot, &mut proceed);
+        }))
     });
     let is_proven = is_exact && cores.count() == 1 && batch.is_decomposable() && batch.model.criteria.objectives() == 1;
     score.into_iter().filter(|_| is_proven).for_each(|score| preparation.bound(score.value()));

@@ -21,8 +21,10 @@ const INCUMBENT_SHARE: f64 = 0.1;
 const BRANCHING_SHARE: f64 = 0.6;
 /// Where the order is a decision: the share that first leaves it to the rule, if other metrics than waits count,
 /// and the share that anneals before each core gets its best order.
-const UNORDERED_SHARE: f64 = 0.4;
+const UNORDERED_SHARE: f64 = 0.7;
 const ANNEALING_SHARE: f64 = 0.9;
+/// Sorting more tasks than this for that could overrun the time.
+const MOST_RESEQUENCED: usize = 1 << 16;
 /// With lengths and so many tasks for each core, what is left to gain comes from swaps of near-equal
 /// tasks. Tabu search finds those sooner than packing does, and gets this share of the budget.
 const FINE_GRAIN: usize = 30;
@@ -47,12 +49,11 @@ pub(super) fn search(context: &mut Context<'_, Batch>) {
             context.offer(&genome, batch.evaluate(&genome));
         }
     }
-    if batch.is_decomposable() {
+    if batch.is_decomposable() && batch.model.cores.tasks() <= MOST_RESEQUENCED {
         context.portion(ANNEALING_SHARE, unbudgeted, |context| Annealing::default().search(context));
         if context.is_running() {
             let best = context.best().genome.clone();
-            let (genome, _) =
-                context.portion(0.5, unbudgeted, |context| batch.resequenced(&best, |_| context.proceed()));
+            let genome = context.portion(0.5, unbudgeted, |context| batch.resequenced(&best, |_| context.proceed()));
             context.offer(&genome, batch.evaluate(&genome));
         }
     }
@@ -82,7 +83,7 @@ fn assign(context: &mut Context<'_, Batch>) {
         pack_in_cycles(context);
     } else if batch.model.needs.cost || batch.model.needs.energy {
         context.portion(REGROUPING_SHARE, unbudgeted, regrouping::search);
-        if leases::applies(batch) {
+        if leases::applies(batch) && context.best().score.is_feasible() {
             context.portion(LEASING_SHARE, unbudgeted, leases::search);
         }
     }

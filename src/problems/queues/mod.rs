@@ -65,6 +65,8 @@ pub(crate) trait Queued: Problem<Encoding = Assignment> {
     /// Why no schedule can keep the constraints, if a bound shows it.
     fn refute(&self) -> Option<String> {
         let QueueModel { cores, criteria, .. } = self.model();
+        // The bounds look at every time that a task has of its own.
+        (cores.proportional().is_some() || cores.is_surveyable()).then_some(())?;
         Bounds::new(&Tables::new(&cores.instance), criteria).proof_given(self.least_makespan())
     }
 
