@@ -131,7 +131,7 @@ impl Differences {
     fn send(&mut self, source: usize, mut node: usize, amount: f64) {
         while node != source {
             let link = self.nodes[node].via;
-            self.arcs[link / 2].flow += if link % 2 == 0 { amount } else { -amount };
+            self.arcs[link / 2].flow += [amount, -amount][link % 2];
             (node, self.effort) = (self.tail(link), self.effort + 1);
         }
     }
