@@ -81,17 +81,23 @@ impl Tally {
     pub fn metrics(&self, hardware: &Hardware) -> Metrics {
         let mut metrics = Metrics { flowtime: self.flowtime, tardiness: self.tardiness, ..Metrics::default() };
         let (mut busy, mut cores, mut loads, mut least, mut most) = (0.0, 0.0, 0.0, f64::INFINITY, 0.0_f64);
+        // With `rent`, only the VMs in use count, each over its lease.
+        let (rents, mut counted, mut leased) = (!hardware.rent.is_empty(), 0.0, 0.0);
         for (usage, vm) in self.usage.iter().zip(&hardware.vms) {
             metrics.makespan = metrics.makespan.max(usage.last);
+            if rents && !usage.is_used() {
+                continue;
+            }
             metrics.cost += usage.cost(vm, hardware);
             metrics.energy += usage.energy(vm);
             let load = usage.busy / f64::from(vm.cores);
             (busy, cores, loads) = (busy + usage.busy, cores + f64::from(vm.cores), loads + load);
+            (counted, leased) = (counted + 1.0, leased + usage.lease(vm) * f64::from(vm.cores));
             (least, most) = (least.min(load), most.max(load));
         }
         if busy > 0.0 {
-            metrics.utilization = busy / (cores * metrics.makespan);
-            metrics.imbalance = (most - least) / (loads / self.usage.len() as f64);
+            metrics.utilization = busy / if rents { leased } else { cores * metrics.makespan };
+            metrics.imbalance = (most - least) / (loads / counted);
         }
         metrics
     }

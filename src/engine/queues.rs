@@ -41,7 +41,7 @@ impl Queues {
         let duration = tables.duration(task, vm);
         let free = match self.stations.get(vm).filter(|_| tables.vms[vm].cores > 1) {
             _ if duration == 0.0 => 0.0,
-            Some(station) => station.start_of(&tables.tasks[task], &tables.vms[vm]),
+            Some(station) => station.start_of(tables.need(task), tables.capacity(vm)),
             None => self.finishes[vm],
         };
         let start = later(ready, free);
@@ -52,7 +52,7 @@ impl Queues {
     pub fn book(&mut self, tables: &Tables, task: usize, Slot { vm, start, finish }: Slot) {
         self.finishes[vm] = later(self.finishes[vm], finish);
         if let Some(station) = self.stations.get_mut(vm).filter(|_| tables.vms[vm].cores > 1) {
-            station.admit(&tables.tasks[task], start, finish);
+            station.admit(tables.need(task), start, finish);
         }
     }
 }

@@ -1,8 +1,8 @@
-//! Room on one VM: the cores and memory that its tasks take in turn.
+//! Room on one VM: the cores, memory and named resources that its tasks take in turn.
 
 use std::collections::VecDeque;
 
-use crate::model::{Task, Vm};
+use crate::model::{Amounts, Task, Vm};
 
 /// Three tasks of a third each must fit, however their sum rounds.
 #[inline]
@@ -15,19 +15,21 @@ pub fn fits_ram(needed: f64, limit: f64) -> bool {
 pub struct Occupancy {
     pub cores: u64,
     pub ram: f64,
+    /// Only the engine's tables know the named resources, and the problems that do without them refuse those.
+    pub named: Amounts,
 }
 
 impl From<&Task> for Occupancy {
     #[inline]
     fn from(task: &Task) -> Self {
-        Self { cores: task.cores.into(), ram: task.ram }
+        Self { cores: task.cores.into(), ram: task.ram, named: Amounts::default() }
     }
 }
 
 impl From<&Vm> for Occupancy {
     #[inline]
     fn from(vm: &Vm) -> Self {
-        Self { cores: vm.cores.into(), ram: vm.ram }
+        Self { cores: vm.cores.into(), ram: vm.ram, named: Amounts::default() }
     }
 }
 
@@ -40,18 +42,27 @@ impl Occupancy {
     #[inline]
     pub fn leaves_room(&self, need: Self, vm: impl Into<Self>) -> bool {
         let capacity = vm.into();
-        self.cores + need.cores <= capacity.cores && fits_ram(self.ram + need.ram, capacity.ram)
+        self.cores + need.cores <= capacity.cores
+            && fits_ram(self.ram + need.ram, capacity.ram)
+            && self
+                .named
+                .iter()
+                .zip(need.named)
+                .zip(capacity.named)
+                .fold(true, |fits, ((held, need), most)| fits & (held + need <= most))
     }
 
     #[inline]
     pub fn take(&mut self, need: Self) {
         self.cores += need.cores;
         self.ram += need.ram;
+        self.named.iter_mut().zip(need.named).for_each(|(held, need)| *held += need);
     }
 
     #[inline]
     pub fn free(&mut self, need: Self) {
         self.cores -= need.cores;
+        self.named.iter_mut().zip(need.named).for_each(|(held, need)| *held -= need);
         self.ram = if self.cores == 0 { 0.0 } else { self.ram - need.ram };
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::links::{only_link, seconds, table_links};
 use crate::engine::room::Occupancy;
-use crate::model::{Edge, Instance, Slot, Tier, VmId, later};
+use crate::model::{Amounts, Edge, Instance, Slot, Tier, VmId, later};
 
 /// Which way time runs. Backward, a task waits for its children.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,26 +64,14 @@ pub struct Supply {
     pub cores: u32,
 }
 
-impl From<&Demand> for Occupancy {
-    #[inline]
-    fn from(task: &Demand) -> Self {
-        Self { cores: task.cores.into(), ram: task.ram }
-    }
-}
-
-impl From<&Supply> for Occupancy {
-    #[inline]
-    fn from(vm: &Supply) -> Self {
-        Self { cores: vm.cores.into(), ram: vm.ram }
-    }
-}
-
 #[derive(Debug)]
 pub struct Tables {
     pub instance: Arc<Instance>,
     pub tasks: Vec<Demand>,
     pub vms: Vec<Supply>,
     pub boots: Vec<f64>,
+    /// The named resources of each task and of each VM. Empty where the tasks use none.
+    named: [Vec<Amounts>; 2],
     /// The least and the greatest of those.
     boot_range: [f64; 2],
     /// Whether some VM can run several tasks at once.
@@ -138,6 +126,13 @@ impl Tables {
             vms: vms.map(|vm| Supply { mips: vm.mips, boot: vm.boot.abs(), ram: vm.ram, cores: vm.cores }).collect(),
             boot_range: [f64::min, f64::max].map(|pick| boots.iter().copied().fold(boots[0], pick)),
             boots,
+            named: match instance.resources() {
+                [] => Default::default(),
+                names => [
+                    instance.tasks().iter().map(|task| task.resources.amounts(names)).collect(),
+                    hardware.vms.iter().map(|vm| vm.resources.amounts(names)).collect(),
+                ],
+            },
             shared: hardware.vms.iter().any(|vm| vm.cores > 1),
             proportional: instance.is_proportional(),
             uniform,
@@ -146,6 +141,20 @@ impl Tables {
             links,
             mean_link,
         }
+    }
+
+    /// What a task holds while it runs.
+    #[inline]
+    pub fn need(&self, task: usize) -> Occupancy {
+        let Demand { cores, ram, .. } = self.tasks[task];
+        Occupancy { cores: cores.into(), ram, named: self.named[0].get(task).copied().unwrap_or_default() }
+    }
+
+    /// What a VM has.
+    #[inline]
+    pub fn capacity(&self, vm: usize) -> Occupancy {
+        let Supply { cores, ram, .. } = self.vms[vm];
+        Occupancy { cores: cores.into(), ram, named: self.named[1].get(vm).copied().unwrap_or_default() }
     }
 
     /// The tasks that a task waits for.

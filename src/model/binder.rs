@@ -9,8 +9,8 @@ use itertools::Itertools;
 use super::{Hardware, Task, Times, Vm, VmId};
 use crate::{Error, Result};
 
-/// What decides where a task can run: its `vms`, the names in its `times`, its cores and its RAM.
-type Needs<'a> = (Option<&'a [String]>, Option<Vec<&'a str>>, u32, usize);
+/// What decides where a task can run: its `vms`, the names in its `times`, its cores, its RAM and its resources.
+type Needs<'a> = (Option<&'a [String]>, Option<Vec<&'a str>>, u32, usize, &'a super::Resources);
 
 /// Turns the names in `vms` and `times` into indices, once for each distinct need.
 #[derive(Default)]
@@ -57,7 +57,7 @@ impl<'a> Binder<'a> {
             _ => None,
         };
         let ram_step = self.ram_steps.partition_point(|&ram| ram < task.ram);
-        let needs: Needs = (task.vms.as_deref(), timed, task.cores, ram_step);
+        let needs: Needs = (task.vms.as_deref(), timed, task.cores, ram_step, &task.resources);
         if let Some((_, set)) = self.last.as_ref().filter(|(last, _)| *last == needs) {
             return Ok(*set);
         }
@@ -91,6 +91,12 @@ impl<'a> Binder<'a> {
         set.retain(|&vm| self.vms[vm as usize].ram >= task.ram);
         if set.is_empty() {
             return Err(task.error(format_args!("fits no VM: none that it may use has {} MB of RAM", task.ram)));
+        }
+        for (name, amount) in task.resources.iter() {
+            set.retain(|&vm| self.vms[vm as usize].resources.get(name) >= amount);
+            if set.is_empty() {
+                return Err(task.error(format_args!("fits no VM: none that it may use has {amount} of `{name}`")));
+            }
         }
         Ok(self.sets.insert_full(set.into()).0 as u32)
     }

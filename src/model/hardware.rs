@@ -1,6 +1,8 @@
 //! Data centres, hosts, VMs and the links between them.
 
-use super::{Edge, Extras};
+use std::sync::Arc;
+
+use super::{Edge, Extras, Resources, VmType};
 use crate::Place;
 
 /// The index of a VM in [`Hardware::vms`]. Narrow, because genomes are copied and compared in bulk.
@@ -26,10 +28,16 @@ pub struct Hardware {
     pub hosts: Vec<Host>,
     /// The virtual machines.
     pub vms: Vec<Vm>,
+    /// The types of VM that can be rented besides those.
+    pub rent: Arc<[VmType]>,
     /// The links.
     pub network: Network,
     /// The seconds that a lease is rounded up to.
     pub billing: Option<f64>,
+    /// The seconds that are paid for however short a lease is.
+    pub minimum_billing: f64,
+    /// What a user should know of how it was read, such as types left out.
+    pub notes: Vec<String>,
 }
 
 /// A physical machine.
@@ -60,6 +68,8 @@ pub struct Vm {
     pub cores: u32,
     /// Memory, in MB.
     pub ram: f64,
+    /// Its GPUs, licences and the like.
+    pub resources: Resources,
     /// Disk, in MB.
     pub storage: f64,
     /// Its link, in MB/s.
@@ -70,6 +80,8 @@ pub struct Vm {
     pub boot: f64,
     /// Its power draw.
     pub watts: Option<Watts>,
+    /// Its type, as an index into [`Hardware::rent`], if it is rented.
+    pub rented: Option<usize>,
     /// The keys that a problem declares for VMs.
     pub extras: Extras,
     /// Where it was defined.
@@ -128,11 +140,13 @@ impl Vm {
             mips,
             cores: 1,
             ram: f64::INFINITY,
+            resources: Resources::default(),
             storage: f64::INFINITY,
             bandwidth: f64::INFINITY,
             price: None,
             boot: 0.0,
             watts: None,
+            rented: None,
             extras: Extras::default(),
             place: Place::default(),
         }
@@ -200,6 +214,7 @@ impl Hardware {
     pub fn billed(&self, seconds: f64) -> f64 {
         // A sum that overshoots a whole interval by rounding alone must not buy another.
         const ROUNDING: f64 = 1.0 - 1e-11;
+        let seconds = super::later(seconds, self.minimum_billing);
         self.billing.map_or(seconds, |interval| (seconds / interval * ROUNDING).ceil() * interval)
     }
 }

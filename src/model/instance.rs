@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::binder::Binder;
 use super::validate::{check_vm, check_workload};
-use super::{Graph, Hardware, MAX_VMS, Task, Vm, VmId, Workload};
+use super::{Fleet, Graph, Hardware, MAX_RESOURCES, MAX_VMS, Task, Vm, VmId, Workload};
 use crate::Result;
 use crate::error::ensure;
 
@@ -19,15 +21,18 @@ use crate::error::ensure;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Instance {
-    workload: Workload,
+    workload: Arc<Workload>,
     hardware: Hardware,
-    graph: Graph,
+    graph: Arc<Graph>,
+    /// The named resources that tasks use.
+    resources: Arc<[String]>,
     /// Tasks with the same needs share one entry of `vm_sets`.
-    vm_set_of: Vec<u32>,
+    vm_set_of: Arc<[u32]>,
     vm_sets: Vec<Arc<[VmId]>>,
     /// Each timed task's seconds, in the order of its VM set. Empty when no task has `times`.
     times: Vec<Option<Arc<[f64]>>>,
     rules: Rules,
+    fleet: Fleet,
 }
 
 /// The rules for launches and transfers by which the checker reads a schedule.
@@ -43,14 +48,26 @@ pub(crate) enum Rules {
 
 impl Instance {
     /// Checks the two against each other. A task that fits no VM is refused by name.
-    pub fn new(workload: Workload, hardware: Hardware) -> Result<Self> {
+    ///
+    /// With types for [rent](Hardware::rent) this is a *catalogue*: after the VMs that the user has, it has one that
+    /// stands for each type. Schedules are made on a [`fleet`](Self::fleet) that is drawn from it.
+    pub fn new(workload: Workload, mut hardware: Hardware) -> Result<Self> {
+        let types = hardware.rent.iter().enumerate();
+        hardware.vms.retain(|vm| vm.rented.is_none());
+        hardware.vms.extend(types.map(|(index, offer)| Vm { rented: Some(index), ..offer.vm.clone() }));
         ensure(!workload.tasks.is_empty(), "the workload has no tasks")?;
         ensure(!hardware.vms.is_empty(), "the hardware has no VMs")?;
         ensure(hardware.vms.len() <= MAX_VMS, format_args!("the hardware has more than {MAX_VMS} VMs"))?;
         ensure(hardware.billing.is_none_or(|interval| interval > 0.0), "`billing` must be above 0")?;
         hardware.vms.iter().try_for_each(|vm| check_vm(vm, &hardware))?;
         check_workload(&workload)?;
-        let graph = Graph::new(&workload)?;
+        let graph = Arc::new(Graph::new(&workload)?);
+        let names = workload.tasks.iter().flat_map(|task| task.resources.iter()).map(|(name, _)| name);
+        let resources: Arc<[String]> = names.unique().map(String::from).collect();
+        ensure(
+            resources.len() <= MAX_RESOURCES,
+            format_args!("the tasks use more than {MAX_RESOURCES} named resources"),
+        )?;
 
         let mut binder = Binder::new(&hardware)?;
         let timed = workload.tasks.iter().any(|task| task.times.is_some());
@@ -63,7 +80,85 @@ impl Instance {
             }
         }
         let vm_sets = binder.sets.into_iter().collect();
-        Ok(Self { workload, hardware, graph, vm_set_of, vm_sets, times, rules: Rules::default() })
+        let (workload, vm_set_of, (rules, fleet)) = (workload.into(), vm_set_of.into(), Default::default());
+        Ok(Self { workload, hardware, graph, resources, vm_set_of, vm_sets, times, rules, fleet })
+    }
+
+    /// From a catalogue, these of its VMs, each as often as it is listed. Rented ones are named `small-0`, `small-1`.
+    /// Some task may then [have no VM](Self::is_schedulable).
+    pub fn fleet(&self, vms: &[usize]) -> Self {
+        let mut counts = vec![0; self.hardware.rent.len()];
+        self.select(vms, |vm| match vm.rented {
+            Some(offer) => {
+                counts[offer] += 1;
+                Vm { name: format!("{}-{}", vm.name, counts[offer] - 1), group: Some(vm.name.clone()), ..vm.clone() }
+            }
+            None => vm.clone(),
+        })
+    }
+
+    /// The same workload on a `copy` of each of these VMs.
+    pub(crate) fn select(&self, vms: &[usize], copy: impl FnMut(&Vm) -> Vm) -> Self {
+        let Hardware { hosts, rent, network, billing, minimum_billing, .. } = &self.hardware;
+        let (hosts, rent, notes) = (hosts.clone(), rent.clone(), Vec::new());
+        let copies = vms.iter().map(|&vm| &self.vms()[vm]).map(copy).collect();
+        let hardware = Hardware {
+            hosts,
+            vms: copies,
+            rent,
+            network: *network,
+            billing: *billing,
+            minimum_billing: *minimum_billing,
+            notes,
+        };
+        let narrowed = |set: &Arc<[VmId]>| {
+            (0..=VmId::MAX)
+                .zip(vms)
+                .filter(|&(_, &vm)| set.binary_search(&(vm as VmId)).is_ok())
+                .map(|(new, _)| new)
+                .collect()
+        };
+        let vm_sets: Vec<Arc<[VmId]>> = self.vm_sets.iter().map(narrowed).collect();
+        let times = self.times.iter().enumerate().map(|(task, times)| {
+            let set = vm_sets[self.vm_set_of[task] as usize].iter();
+            times.as_ref().map(|_| set.map(|&new| self.duration(task, vms[usize::from(new)])).collect())
+        });
+        let (workload, graph, resources) = (self.workload.clone(), self.graph.clone(), self.resources.clone());
+        Self {
+            workload,
+            hardware,
+            graph,
+            resources,
+            vm_set_of: self.vm_set_of.clone(),
+            times: times.collect(),
+            vm_sets,
+            ..*self
+        }
+    }
+
+    /// Whether every task has a VM that can run it.
+    pub fn is_schedulable(&self) -> bool {
+        self.vm_sets.iter().all(|set| !set.is_empty())
+    }
+
+    /// Whether its hardware has types for rent.
+    pub fn rents(&self) -> bool {
+        !self.hardware.rent.is_empty()
+    }
+
+    /// The same, with VMs launched and released in this way.
+    pub(crate) fn with_fleet(self, fleet: Fleet) -> Self {
+        Self { fleet, ..self }
+    }
+
+    /// Whether every VM in use is launched at 0 and released at the end.
+    pub(crate) fn is_fixed(&self) -> bool {
+        self.fleet == Fleet::Fixed
+    }
+
+    /// The named resources that tasks use.
+    pub fn resources(&self) -> &[String] {
+        &self.resources
     }
 
     /// The same, to be checked by other rules.
@@ -152,7 +247,9 @@ impl Instance {
         let ram_per_core = |&vm: &VmId| self.vms()[vm as usize].ram / f64::from(self.vms()[vm as usize].cores);
         let least = |set: &Arc<[VmId]>| set.iter().map(ram_per_core).fold(f64::INFINITY, f64::min);
         let shares: Vec<f64> = self.vm_sets.iter().map(least).collect();
-        let mut tasks = self.tasks().iter().zip(&self.vm_set_of);
-        tasks.find(|&(task, &set)| task.cores > 1 || task.ram > shares[set as usize]).map(|(task, _)| task)
+        let mut tasks = self.tasks().iter().zip(self.vm_set_of.iter());
+        tasks
+            .find(|&(task, &set)| task.cores > 1 || !task.resources.is_empty() || task.ram > shares[set as usize])
+            .map(|(task, _)| task)
     }
 }

@@ -7,6 +7,8 @@ mod graph;
 mod hardware;
 mod instance;
 mod metrics;
+mod rent;
+mod resources;
 mod timeline;
 pub mod units;
 mod validate;
@@ -19,6 +21,9 @@ pub use hardware::{Hardware, Host, MAX_VMS, Network, REFERENCE_MIPS, Tier, Vm, V
 pub use instance::Instance;
 pub(crate) use instance::Rules;
 pub use metrics::{Lease, Metric, Metrics, Sense};
+pub use rent::{Fleet, VmType};
+pub(crate) use resources::Amounts;
+pub use resources::{MAX_RESOURCES, Resources};
 pub(crate) use timeline::later;
 pub use timeline::{Slot, Timeline};
 pub use workload::{Edge, Task, Times, Workload};

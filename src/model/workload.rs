@@ -36,6 +36,8 @@ pub struct Task {
     pub cores: u32,
     /// The memory that it holds, in MB.
     pub ram: f64,
+    /// The GPUs, licences and the like that it holds.
+    pub resources: super::Resources,
     /// Its earliest start.
     pub release: f64,
     /// Its latest finish; infinite if it has none.
@@ -87,6 +89,7 @@ impl Task {
             times: None,
             cores: 1,
             ram: 0.0,
+            resources: super::Resources::default(),
             release: 0.0,
             deadline: f64::INFINITY,
             vms: None,

@@ -148,7 +148,7 @@ impl<'r> Run<'r> {
     }
 
     pub(crate) fn load(&self) -> Result<Box<dyn Scenario>> {
-        let Goal { objective, deadline, budget, place } = &self.input.goal;
+        let Goal { objective, deadline, budget, place, .. } = &self.input.goal;
         let problem = (self.named.load)(&self.problem.parameters, &self.input);
         let problem = problem.map_err(|error| error.at(&self.problem.place).at(self.input.place()))?;
         if problem.criteria().is_none() && (objective.is_some() || deadline.is_some() || budget.is_some()) {

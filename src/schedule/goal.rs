@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::document::Node;
+use crate::model::Fleet;
 use crate::{Place, Result};
 
 /// What is optimised. Every metric keeps its own direction.
@@ -37,6 +38,12 @@ pub struct Goal {
     pub deadline: Option<f64>,
     /// The highest cost.
     pub budget: Option<f64>,
+    /// When rented VMs are launched and released.
+    pub fleet: Fleet,
+    /// The most types that may be rented.
+    pub max_types: Option<u32>,
+    /// The most rented VMs that may be up at once.
+    pub max_vms: Option<u32>,
     /// Where the objective was stated.
     pub place: Place,
 }

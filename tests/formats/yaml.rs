@@ -24,7 +24,7 @@ fn hardware(text: &str) -> Result<Hardware, String> {
 
 #[test]
 fn vms_are_counted_out_and_dealt_over_their_hosts() {
-    let Hardware { hosts, vms, network, billing } = hardware(HARDWARE).unwrap();
+    let Hardware { hosts, vms, network, billing, .. } = hardware(HARDWARE).unwrap();
     let dealt: Vec<_> = vms.iter().map(|vm| (vm.name.as_str(), hosts[vm.host.unwrap()].name.as_str())).collect();
     assert_eq!(dealt, [("small-0", "node-0"), ("small-1", "node-1"), ("small-2", "node-0"), ("large", "node-1")]);
     assert_eq!((hosts[0].cores(), hosts[1].cores()), (4, 3));

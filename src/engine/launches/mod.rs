@@ -78,6 +78,11 @@ impl<'a> Launcher<'a> {
     pub fn postpone(&mut self, plan: &Plan, played: &Player<'_>) {
         let best = &mut self.best;
         best.score = Score::WORST;
+        if played.tables.instance.is_fixed() {
+            best.trial.count(played.tables, &played.slots);
+            best.trial.hold_throughout(played.tables);
+            return best.judge();
+        }
         best.sequence.trace(played.tables, plan, &played.slots);
         best.trial.count_played(played);
         if self.minds_flowtime {
@@ -107,6 +112,9 @@ impl<'a> Launcher<'a> {
     ) {
         let Self { program, best, prompt, shortest, .. } = self;
         let (tables, criteria, score) = (played.tables, best.criteria, best.score);
+        if tables.instance.is_fixed() {
+            return;
+        }
         let is_futile = |shortest: &Tally| {
             let Metrics { cost, energy, .. } = shortest.metrics(tables.instance.hardware());
             let bound = Metrics { cost, energy, ..*prompt };
@@ -201,6 +209,13 @@ impl Tally {
             .iter()
             .zip(&tables.tasks)
             .for_each(|(slot, task)| self.add(slot, task.cores, task.release, task.deadline));
+    }
+
+    /// Has every VM in use launched at 0 and released at the end, as in a fixed fleet.
+    pub fn hold_throughout(&mut self, tables: &Tables) {
+        let end = self.usage.iter().map(|usage| usage.last).fold(0.0, later);
+        let used = self.usage.iter_mut().zip(&tables.boots).filter(|(usage, _)| usage.is_used());
+        used.for_each(|(usage, &boot)| (usage.first, usage.last) = (boot, end));
     }
 
     /// Counts what was played, with each VM kept until its last transfer has ended.

@@ -156,7 +156,8 @@ impl<'a> Program<'a> {
         for lease in &self.leases {
             let (vm, [floor, _]) = (&hardware.vms[lease.vm], lease.limits);
             let seconds = shortest[lease.vm].lease(vm);
-            self.system.arcs[floor].length = interval.map_or(seconds, |_| hardware.billed(seconds)) - vm.boot;
+            self.system.arcs[floor].length =
+                if self.criteria.uses(Metric::COST) { hardware.billed(seconds) } else { seconds } - vm.boot;
         }
         self.branch(interval, best, goes_on);
     }

@@ -42,13 +42,13 @@ impl Sequence {
         self.holders.resize_with(tables.vms.len(), Default::default);
         self.holders.iter_mut().for_each(|(tasks, held)| (tasks.clear(), *held = Occupancy::default()).0);
         for task in plan.order.iter().map(|&task| task as usize).filter(|&task| needs_room(task)) {
-            let (Slot { vm, finish, .. }, need) = (slots[task], (&tables.tasks[task]).into());
+            let (Slot { vm, finish, .. }, need) = (slots[task], tables.need(task));
             let (holders, held) = &mut self.holders[vm];
-            while !held.leaves_room(need, &tables.vms[vm])
+            while !held.leaves_room(need, tables.capacity(vm))
                 && let Some(first) = holders.pop()
             {
                 self.heir[first as usize] = task as u32;
-                held.free((&tables.tasks[first as usize]).into());
+                held.free(tables.need(first as usize));
             }
             holders.insert(holders.partition_point(|&other| slots[other as usize].finish > finish), task as u32);
             held.take(need);

@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 
 use crate::engine::room::Occupancy;
-use crate::engine::tables::{Demand, Supply};
 use crate::model::later;
 
 pub struct Profile {
-    vm: Supply,
+    vm: Occupancy,
     /// The load from each time until the next. Times are bits, which order alike as none is negative.
     steps: BTreeMap<u64, Occupancy>,
     /// No core is free before this.
@@ -18,8 +17,8 @@ pub struct Profile {
 }
 
 impl Profile {
-    pub fn new(vm: Supply, insertion: bool, patience: usize) -> Self {
-        Self { vm, steps: BTreeMap::from([(0, Occupancy::default())]), open: vm.boot, patience, insertion }
+    pub fn new(vm: Occupancy, boot: f64, insertion: bool, patience: usize) -> Self {
+        Self { vm, steps: BTreeMap::from([(0, Occupancy::default())]), open: boot, patience, insertion }
     }
 
     pub fn open_at(&mut self, time: f64) {
@@ -27,7 +26,7 @@ impl Profile {
     }
 
     /// The earliest start from `ready` on, or any start from `too_late` on if there is none before that.
-    pub fn earliest(&self, task: &Demand, ready: f64, duration: f64, too_late: f64) -> f64 {
+    pub fn earliest(&self, task: Occupancy, ready: f64, duration: f64, too_late: f64) -> f64 {
         let ready = later(ready, self.open);
         if ready >= too_late {
             return ready;
@@ -36,9 +35,9 @@ impl Profile {
         inserted.flatten().unwrap_or_else(|| self.room_for_good(task, ready))
     }
 
-    fn first_window(&self, task: &Demand, ready: f64, duration: f64, too_late: f64) -> Option<f64> {
+    fn first_window(&self, task: Occupancy, ready: f64, duration: f64, too_late: f64) -> Option<f64> {
         let (mut start, mut crowded, mut patience) =
-            (ready, !self.load_at(ready).leaves_room(task.into(), &self.vm), self.patience);
+            (ready, !self.load_at(ready).leaves_room(task, self.vm), self.patience);
         for (&time, &load) in self.steps.range(ready.to_bits() + 1..) {
             let time = f64::from_bits(time);
             if crowded {
@@ -47,17 +46,17 @@ impl Profile {
             if start >= too_late || time >= start + duration {
                 break;
             }
-            crowded = !load.leaves_room(task.into(), &self.vm);
+            crowded = !load.leaves_room(task, self.vm);
         }
         Some(start)
     }
 
     /// The time after which there is always room.
-    fn room_for_good(&self, task: &Demand, ready: f64) -> f64 {
+    fn room_for_good(&self, task: Occupancy, ready: f64) -> f64 {
         let steps = self.steps.iter().rev().take(self.patience + 2 * self.vm.cores as usize);
         let mut start = f64::INFINITY;
         for (&time, &load) in steps {
-            if start <= ready || !load.leaves_room(task.into(), &self.vm) {
+            if start <= ready || !load.leaves_room(task, self.vm) {
                 break;
             }
             start = f64::from_bits(time);
@@ -65,16 +64,16 @@ impl Profile {
         later(start, ready)
     }
 
-    pub fn book(&mut self, task: &Demand, start: f64, finish: f64) {
+    pub fn book(&mut self, task: Occupancy, start: f64, finish: f64) {
         for time in [start, finish] {
             self.steps.insert(time.to_bits(), self.load_at(time));
         }
-        let cores = u64::from(self.vm.cores);
+        let cores = self.vm.cores;
         let (mut previous, mut repeats) = (None, Vec::new());
         for (&time, load) in self.steps.range_mut(start.to_bits()..finish.to_bits()) {
-            load.take(task.into());
+            load.take(task);
             // With no core free the memory does not matter, and such steps merge.
-            *load = if load.cores < cores { *load } else { (&self.vm).into() };
+            *load = if load.cores < cores { *load } else { self.vm };
             repeats.extend((previous.replace(*load) == Some(*load)).then_some(time));
         }
         for time in [start, finish].into_iter().filter(|&time| time > 0.0) {

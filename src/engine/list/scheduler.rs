@@ -45,9 +45,9 @@ impl<'a> Scheduler<'a> {
             Placing::Insert => tables.tasks.iter().map(|task| task.length).fold(f64::INFINITY, f64::min),
         };
         let patience = (PATIENCE / tables.pairs()).max(8);
-        let calendars = tables.vms.iter().map(|vm| match vm.cores {
+        let calendars = tables.vms.iter().enumerate().map(|(index, vm)| match vm.cores {
             1 => Calendar::OneCore(Gaps::new(vm.boot, shortest / vm.mips)),
-            _ => Calendar::Shared(Profile::new(*vm, placing == Placing::Insert, patience)),
+            _ => Calendar::Shared(Profile::new(tables.capacity(index), vm.boot, placing == Placing::Insert, patience)),
         });
         let (slots, ready) = (vec![Slot::default(); tables.tasks.len()], vec![0.0; tables.vms.len()]);
         Self { tables, direction, calendars: calendars.collect(), slots, ready, give_up, unpolled: 0 }
@@ -84,7 +84,7 @@ impl<'a> Scheduler<'a> {
         let start = match &self.calendars[vm] {
             _ if duration == 0.0 => later(ready, self.tables.boots[vm]),
             Calendar::OneCore(gaps) => gaps.earliest(ready, duration),
-            Calendar::Shared(profile) => profile.earliest(&self.tables.tasks[task], ready, duration, too_late),
+            Calendar::Shared(profile) => profile.earliest(self.tables.need(task), ready, duration, too_late),
         };
         Slot { vm, start, finish: start + duration }
     }
@@ -154,7 +154,7 @@ impl<'a> Scheduler<'a> {
         match &mut self.calendars[slot.vm] {
             _ if slot.finish == slot.start => {}
             Calendar::OneCore(gaps) => gaps.book(slot.start, slot.finish),
-            Calendar::Shared(profile) => profile.book(&self.tables.tasks[task], slot.start, slot.finish),
+            Calendar::Shared(profile) => profile.book(self.tables.need(task), slot.start, slot.finish),
         }
         self.slots[task] = slot;
     }

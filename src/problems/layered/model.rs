@@ -159,5 +159,12 @@ fn stand_ins(hardware: &Hardware) -> Hardware {
         cores: u32::try_from(host.cores()).unwrap_or(u32::MAX),
         ..Vm::new(&host.name, REFERENCE_MIPS)
     };
-    Hardware { vms: hosts.iter().enumerate().map(stand_in).collect(), hosts, network: hardware.network, billing: None }
+    Hardware {
+        vms: hosts.iter().enumerate().map(stand_in).collect(),
+        hosts,
+        network: hardware.network,
+        billing: None,
+        minimum_billing: hardware.minimum_billing,
+        ..Hardware::default()
+    }
 }
