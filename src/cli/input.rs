@@ -6,6 +6,7 @@ use clap::Args;
 
 use crate::document::Node;
 use crate::formats::Format;
+use crate::model::Sharing;
 use crate::run::{Constraints, RunFile};
 use crate::scenario::Choice;
 use crate::{Error, Place, Result};
@@ -20,6 +21,9 @@ pub struct InputFlags {
     /// So many one-core VMs of 1000 MIPS and 125 MB/s
     #[arg(long, value_name = "N")]
     machines: Option<usize>,
+    /// How transfers share links: fair, or none for the textbook model [default: fair]
+    #[arg(long, value_name = "NAME", value_parser = sharing)]
+    sharing: Option<Sharing>,
     /// The problem, or `{NAME: {PARAM: VALUE}}` [default: from the workload]
     #[arg(long, value_name = "NAME", value_parser = choice)]
     problem: Option<Choice>,
@@ -45,9 +49,9 @@ impl InputFlags {
 
     /// What the flags put in its place.
     pub fn overrides(self) -> RunFile {
-        let Self { hardware, machines, problem, objective, deadline, budget, .. } = self;
+        let Self { hardware, machines, sharing, problem, objective, deadline, budget, .. } = self;
         let (hardware, constraints) = (hardware.as_deref().map(RunFile::path_node), Constraints { deadline, budget });
-        RunFile { hardware, machines, problem, objective, constraints, ..RunFile::default() }
+        RunFile { hardware, machines, sharing, problem, objective, constraints, ..RunFile::default() }
     }
 }
 
@@ -71,6 +75,10 @@ fn forget_places(node: &mut Node) {
 
 pub fn choice(text: &str) -> Result<Choice> {
     Choice::from_node(&yaml(text)?)
+}
+
+fn sharing(text: &str) -> Result<Sharing> {
+    yaml(text)?.decode()
 }
 
 pub fn finite(text: &str) -> Result<f64> {

@@ -14,7 +14,7 @@ use super::names::Name;
 use crate::document::Node;
 use crate::error::ensure;
 use crate::model::units::{Count, Megabytes, Mips, Power, Price, Rate, Seconds};
-use crate::model::{Hardware, Host, MAX_VMS, Network, REFERENCE_MIPS, Tier, Vm, Watts};
+use crate::model::{Hardware, Host, MAX_VMS, Network, REFERENCE_MIPS, Sharing, Tier, Vm, Watts};
 use crate::{Error, Result};
 
 /// Hosts, VMs and the network.
@@ -103,6 +103,8 @@ struct NetworkSpec {
     same_datacenter: Option<TierSpec>,
     /// Between data centres.
     remote: Option<TierSpec>,
+    /// Whether transfers slow each other; `fair` by default.
+    sharing: Option<Sharing>,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -160,6 +162,7 @@ fn network(spec: NetworkSpec) -> Result<Network> {
         same_host: tier(spec.same_host)?,
         same_datacenter: tier(spec.same_datacenter)?,
         remote: tier(spec.remote)?,
+        sharing: spec.sharing.unwrap_or_default(),
     })
 }
 

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Edge, Extras, Resources, VmType};
 use crate::Place;
 
@@ -106,6 +108,20 @@ pub struct Network {
     pub same_datacenter: Tier,
     /// In different data centres.
     pub remote: Tier,
+    /// Whether transfers slow each other.
+    pub sharing: Sharing,
+}
+
+/// How transfers that run at once share the VMs' links.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Sharing {
+    /// Each VM has an uplink and a downlink of its `bandwidth`, and rates are max-min fair.
+    #[default]
+    Fair,
+    /// The textbook model: every transfer has the links to itself.
+    None,
 }
 
 /// A link. The default has no latency and no limit.

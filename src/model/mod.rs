@@ -17,7 +17,7 @@ mod workload;
 pub use extras::Extras;
 pub(crate) use frontier::Frontier;
 pub use graph::Graph;
-pub use hardware::{Hardware, Host, MAX_VMS, Network, REFERENCE_MIPS, Tier, Vm, VmId, Watts};
+pub use hardware::{Hardware, Host, MAX_VMS, Network, REFERENCE_MIPS, Sharing, Tier, Vm, VmId, Watts};
 pub use instance::Instance;
 pub(crate) use instance::Rules;
 pub use metrics::{Lease, Metric, Metrics, Sense};

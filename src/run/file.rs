@@ -7,12 +7,13 @@ use super::result::FORMAT;
 use crate::document::{Node, Value};
 use crate::error::ensure;
 use crate::formats::{Format, is_run_file};
+use crate::model::Sharing;
 use crate::scenario::Choice;
 use crate::search::Stop;
 use crate::{Place, Result};
 
-const KEYS: [&str; 9] =
-    ["problem", "hardware", "machines", "workload", "objective", "constraints", "solver", "stop", "seed"];
+const KEYS: [&str; 10] =
+    ["problem", "hardware", "machines", "sharing", "workload", "objective", "constraints", "solver", "stop", "seed"];
 
 /// A run file's keys, not yet checked against any problem. Flags and studies [override](Self::overlay) them.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +24,8 @@ pub struct RunFile {
     pub hardware: Option<Node>,
     /// So many alike VMs, in place of `hardware`.
     pub machines: Option<usize>,
+    /// How transfers share links, in place of what the hardware says.
+    pub sharing: Option<Sharing>,
     /// A path or a map.
     pub workload: Option<Node>,
     /// The workload file's format, where the file alone does not tell.
@@ -92,6 +95,7 @@ impl RunFile {
         }
         Ok(Self {
             problem: get("problem").map(Choice::from_node).transpose()?,
+            sharing: get("sharing").map(Node::decode).transpose()?,
             format: get("format").map(Node::decode).transpose()?,
             objective: get("objective").cloned(),
             constraints: get("constraints").map(Node::decode).transpose()?.unwrap_or_default(),
@@ -101,13 +105,15 @@ impl RunFile {
         })
     }
 
-    /// Takes on the problem, objective and constraints that a result JSON records. Where the file names
+    /// Takes on the problem, sharing, objective and constraints that a result JSON records. Where the file names
     /// the same problem, the parameters that it states stay.
     pub fn adopt(&mut self, result: &Node) -> Result<()> {
         let cause = format!("this result needs a newer metasched: this one reads format {FORMAT}");
         self.result_format = result.get("format").and_then(|format| format.decode().ok());
         let is_newer = self.result_format.is_some_and(|format| format > FORMAT);
         ensure(!is_newer, cause).map_err(|error| error.at(result.place_of("format")))?;
+        let stated = result.get("sharing").map(Node::decode).transpose()?;
+        self.sharing = stated.or((self.result_format == Some(1)).then_some(Sharing::None)).or(self.sharing);
         let Some(goal) = result.get("goal") else { return Ok(()) };
         if let Some(problem) = result.get("problem").map(Choice::from_node).transpose()? {
             let mut parameters = result.get("problem_parameters").cloned().unwrap_or_default();
@@ -128,6 +134,7 @@ impl RunFile {
         if other.hardware.is_some() || other.machines.is_some() {
             (self.hardware, self.machines) = (other.hardware, other.machines);
         }
+        self.sharing = other.sharing.or(self.sharing);
         choose(&mut self.problem, other.problem);
         choose(&mut self.solver, other.solver);
         self.objective = other.objective.or(self.objective.take());

@@ -122,7 +122,10 @@ fn read_input(file: &mut RunFile, info: Option<Info>) -> Result<Input> {
         Some(Times::Row(row)) => Some(row.len()),
         _ => None,
     });
-    let hardware = stated.or_else(|| file.machines.or(columns).map(Hardware::uniform));
+    let mut hardware = stated.or_else(|| file.machines.or(columns).map(Hardware::uniform));
+    if let Some((hardware, sharing)) = hardware.as_mut().zip(file.sharing) {
+        hardware.network.sharing = sharing;
+    }
     let rules = if file.result_format == Some(1) { Rules::Format1 } else { Rules::Current };
     let mut input = Input::new(workload, hardware, file.place.clone())?.under(rules);
     input.own_workload = own_workload;

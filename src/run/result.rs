@@ -6,7 +6,7 @@ use serde::ser::{Serialize, SerializeMap, SerializeSeq, Serializer};
 use serde_json::{Map, Value, json};
 
 use crate::formats::table::guard;
-use crate::model::Sense;
+use crate::model::{Sense, Sharing};
 use crate::scenario::Solved;
 use crate::schedule::{Goal, Objective, Row, Schedule, cell};
 use crate::search::{SOME_TERMS, Stop, StoppedBy, rounding};
@@ -34,6 +34,8 @@ pub struct RunResult {
     pub stop: Stop,
     /// The objective, and the constraints as amounts.
     pub goal: Goal,
+    /// How transfers shared links.
+    pub sharing: Sharing,
     /// The objective's direction.
     pub sense: Sense,
     /// How the input was read.
@@ -139,6 +141,7 @@ impl Serialize for RunResult {
             "feasible": solution.is_feasible(),
             "objective": solution.objective,
             "goal": {"objective": goal.objective, "constraints": {"deadline": goal.deadline, "budget": goal.budget}},
+            "sharing": self.sharing,
             "metrics": solution.metrics,
             "violations": solution.violations,
         });

@@ -141,6 +141,7 @@ impl<'r> Run<'r> {
             seed: 0,
             stop: Stop::default(),
             goal: Goal { objective, ..self.input.goal.clone() },
+            sharing: self.input.hardware().map(|hardware| hardware.network.sharing).unwrap_or_default(),
             sense: sense(problem),
             notes: self.notes().to_vec(),
             solved,

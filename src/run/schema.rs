@@ -5,6 +5,7 @@ use serde_json::{Map, Value, json};
 
 use super::Registry;
 use crate::formats::{HardwareSpec, WorkloadSpec};
+use crate::model::Sharing;
 use crate::model::units::{Count, Seconds};
 use crate::search::{Guide, Init};
 
@@ -33,6 +34,7 @@ impl Registry {
             "problem": problem,
             "hardware": {"anyOf": [{"type": "string"}, generator.subschema_for::<HardwareSpec>()]},
             "machines": {"type": "integer", "minimum": 1},
+            "sharing": Sharing::json_schema(&mut generator),
             "workload": {"anyOf": workloads.into_iter().chain(own_forms).collect::<Value>()},
             "objective": objective,
             "constraints": closed(json!({"deadline": limit, "budget": limit}), json!({})),

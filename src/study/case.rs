@@ -12,7 +12,7 @@ use super::sources::Source;
 use super::{Method, StudyFile, command};
 use crate::document::Node;
 use crate::error::ensure;
-use crate::model::{Metric, Sense};
+use crate::model::{Metric, Sense, Sharing};
 use crate::run::{Registry, Run};
 use crate::scenario::{Choice, Info};
 use crate::schedule::{Goal, Objective};
@@ -26,6 +26,8 @@ pub(super) struct Case<'r> {
     pub info: Info,
     pub parameters: Value,
     pub goal: Goal,
+    /// None where the workload has no edges.
+    pub sharing: Option<Sharing>,
     pub objective: Objective,
     pub sense: Sense,
     pub stop: Stop,
@@ -47,9 +49,11 @@ impl<'r> Case<'r> {
             accept(&run, &entrant.method, stop).map_err(|error| about(error).at(entrant.method.place()))?;
         }
         let (info, goal) = (run.info(), run.input().goal.clone());
+        let linked = run.input().instance().ok().filter(|instance| !instance.workload().edges.is_empty());
         Ok(Self {
             objective: goal.objective.clone().unwrap_or_else(|| Objective::Metric(info.objective.to_owned())),
             parameters: run.parameters().clone(),
+            sharing: linked.map(|instance| instance.hardware().network.sharing),
             files: run.files().to_vec(),
             notes: run.notes().to_vec(),
             loaded: Mutex::default(),
@@ -123,7 +127,7 @@ fn read<'r>(registry: &'r Registry, study: &StudyFile, source: &Source) -> Resul
         Some(path) => Fingerprint::of(&std::path::Path::new(path).extension().map(|own| own.to_string_lossy())),
         None => Fingerprint::of(node),
     };
-    let input = json!([stated(&file.workload), stated(&file.hardware), file.machines, file.format]);
+    let input = json!([stated(&file.workload), stated(&file.hardware), file.machines, file.format, file.sharing]);
     let solvers: Vec<Choice> = study.solvers.iter().filter_map(|entrant| entrant.method.choice().cloned()).collect();
     let run = registry.open_for(file, &solvers)?;
 

@@ -12,7 +12,8 @@ use crate::{Place, Result};
 const DEFAULT_RUNS: usize = 30;
 
 const OWN_KEYS: [&str; 6] = ["title", "instances", "solvers", "control", "runs", "tune"];
-const RUN_KEYS: [&str; 8] = ["format", "hardware", "machines", "problem", "objective", "constraints", "stop", "seed"];
+const RUN_KEYS: [&str; 9] =
+    ["format", "hardware", "machines", "sharing", "problem", "objective", "constraints", "stop", "seed"];
 
 /// A study file's keys, not yet checked against any instance.
 #[derive(Clone, Debug)]

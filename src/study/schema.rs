@@ -39,7 +39,7 @@ impl Registry {
             "hardware": several(&platform),
             "machines": several(&run["machines"]),
         });
-        for key in ["problem", "objective", "constraints", "stop", "seed"] {
+        for key in ["sharing", "problem", "objective", "constraints", "stop", "seed"] {
             schema["properties"][key] = run[key].clone();
         }
         schema

@@ -57,7 +57,8 @@ impl Cores {
             latency: 0.0,
             bandwidth: problem.parameters.com.0[1..=layers].iter().sum::<f64>().abs().recip(),
         };
-        hardware.network = Network { same_host: tier(1), same_datacenter: tier(2), remote: tier(3) };
+        hardware.network =
+            Network { same_host: tier(1), same_datacenter: tier(2), remote: tier(3), ..hardware.network };
         let tasks = problem.instance.tasks().iter().map(|task| Task::new(&task.name, task.length.unwrap_or(0.0)));
         let edges = problem.flows().iter().map(|flow| Edge { delay: None, ..*flow }).collect();
         let instance = Instance::new(Workload { edges, ..Workload::of(tasks) }, hardware).ok()?;

@@ -46,6 +46,7 @@ pub fn json(run: &Run<'_>, case: &Case<'_>, seed: u64) -> Result<Vec<u8>> {
         "sense": case.sense,
         "constraints": {"deadline": case.goal.deadline, "budget": case.goal.budget},
         "billing": hardware.billing,
+        "sharing": hardware.network.sharing,
         "workload": input.own_workload,
     });
     request["hosts"] = hardware.hosts.iter().map(host).collect();
