@@ -59,6 +59,15 @@ fn a_transfer_waits_for_its_receiver_and_holds_its_senders_lease() {
 }
 
 #[test]
+fn a_lag_passes_on_any_vm_while_the_data_travel() {
+    assert_eq!(spans(&check(&pair("size: 30, lag: 5", 0), "task,vm a,x b,x")), [[0.0, 11.0]]);
+    let makespan = |edge| check(&pair(edge, 0), "task,vm a,x b,y").metric("makespan");
+    assert_eq!(["size: 30, lag: 5", "size: 30, lag: 20"].map(makespan), [Some(15.0), Some(26.0)]);
+    let early = check(&pair("lag: 5", 0), "task,vm,start a,x,0 b,x,8");
+    assert_eq!(early.violations, ["task `b` starts at 8, before its lag after `a` ends at 9"]);
+}
+
+#[test]
 fn only_data_between_two_vms_make_a_transfer() {
     assert_eq!(spans(&check(&pair("delay: 7", 0), "task,vm a,x b,y")), [[0.0, 4.0], [1.0, 13.0]]);
     assert_eq!(spans(&check(&pair("size: 30", 0), "task,vm a,x b,x")), [[0.0, 6.0]]);

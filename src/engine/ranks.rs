@@ -56,7 +56,8 @@ pub fn levels(
     let (mut levels, back) = (vec![0.0; weights.len()], direction.reversed());
     for task in (0..weights.len()).map(|step| tables.sorted(step, back)) {
         let onward = tables.before(task, back).iter().map(|edge| edge_weight(edge) + levels[edge.task()]);
-        levels[task] = weights[task] + onward.fold(0.0, later);
+        let lagged = tables.lags(task, back).iter().map(|&(other, lag)| lag + levels[other]);
+        levels[task] = weights[task] + onward.chain(lagged).fold(0.0, later);
     }
     levels
 }
@@ -71,7 +72,9 @@ pub fn latest_finishes(tables: &Tables, durations: &[f64]) -> Vec<f64> {
     let mut latest = vec![0.0; durations.len()];
     for task in (0..durations.len()).map(|step| tables.sorted(step, Direction::Backward)) {
         let starts = tables.children(task).iter().map(|edge| latest[edge.task()] - durations[edge.task()]);
-        latest[task] = starts.fold(tables.tasks[task].deadline, f64::min);
+        let lags = tables.lags(task, Direction::Backward).iter();
+        let lagged = lags.map(|&(child, lag)| latest[child] - durations[child] - lag);
+        latest[task] = starts.chain(lagged).fold(tables.tasks[task].deadline, f64::min);
     }
     latest
 }

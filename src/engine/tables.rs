@@ -82,6 +82,8 @@ pub struct Tables {
     /// Task by task, its parents and then its children.
     neighbours: Vec<Neighbour>,
     offsets: Vec<[u32; 3]>,
+    /// In each direction and task by task, the edges with a lag. Empty if there are none.
+    lags: [Vec<Vec<(usize, f64)>>; 2],
     /// From each VM to each; empty if there are too many.
     links: Vec<Tier>,
     mean_link: Tier,
@@ -109,6 +111,13 @@ impl Tables {
             [first, middle, neighbours.len()].map(|offset| offset as u32)
         });
         let offsets = offsets.collect();
+        let mut lags: [Vec<Vec<_>>; 2] = Default::default();
+        for edge in instance.workload().edges.iter().filter(|edge| edge.lag > 0.0) {
+            for (lags, [task, other]) in lags.iter_mut().zip([[edge.to, edge.from], [edge.from, edge.to]]) {
+                lags.resize(instance.tasks().len(), Vec::new());
+                lags[task as usize].push((other as usize, edge.lag));
+            }
+        }
         let uniform = neighbours.iter().all(|neighbour| neighbour.timed);
         let (links, mean_link) = if uniform { Default::default() } else { table_links(hardware) };
         let tasks = instance.tasks().iter().map(|task| Demand {
@@ -138,6 +147,7 @@ impl Tables {
             uniform,
             neighbours,
             offsets,
+            lags,
             links,
             mean_link,
         }
@@ -162,6 +172,18 @@ impl Tables {
     pub fn before(&self, task: usize, direction: Direction) -> &[Neighbour] {
         let (offsets, side) = (&self.offsets[task], direction as usize);
         &self.neighbours[offsets[side] as usize..offsets[side + 1] as usize]
+    }
+
+    /// Those of them after whose end it waits for a lag, with its seconds.
+    #[inline]
+    pub fn lags(&self, task: usize, direction: Direction) -> &[(usize, f64)] {
+        self.lags[direction as usize].get(task).map_or(&[], |lags| lags)
+    }
+
+    /// When its lags have passed, which is the same on every VM, and no earlier than `floor`.
+    #[inline]
+    pub fn after_lags(&self, task: usize, direction: Direction, slots: &[Slot], floor: f64) -> f64 {
+        self.lags(task, direction).iter().fold(floor, |ready, &(other, lag)| later(ready, slots[other].finish + lag))
     }
 
     #[inline]
@@ -213,7 +235,7 @@ impl Tables {
         }
     }
 
-    /// Whether every duration, transfer, release and boot is a whole number of seconds.
+    /// Whether every duration, transfer, lag, release and boot is a whole number of seconds.
     pub fn is_integral(&self) -> bool {
         let whole = |seconds: f64| seconds.fract() == 0.0;
         let mut speeds: Vec<f64> = self.vms.iter().map(|vm| vm.mips).collect();
@@ -224,6 +246,7 @@ impl Tables {
         };
         self.uniform
             && self.neighbours.iter().all(|edge| whole(edge.amount))
+            && self.lags[0].iter().flatten().all(|&(_, lag)| whole(lag))
             && self.vms.iter().all(|vm| whole(vm.boot))
             && (0..self.tasks.len()).all(|task| whole(self.tasks[task].release) && runs_whole(task))
     }
@@ -262,7 +285,8 @@ impl Tables {
     /// When a task could start on a VM that is up at `up`, were that idle. A transfer waits for its receiver.
     #[inline]
     pub fn ready(&self, task: usize, slots: &[Slot], vm: usize, up: f64) -> f64 {
-        let ready = self.arrival(self.parents(task), slots, vm, later(self.tasks[task].release, up));
+        let floor = self.after_lags(task, Direction::Forward, slots, later(self.tasks[task].release, up));
+        let ready = self.arrival(self.parents(task), slots, vm, floor);
         // No parent ends before the first VM is up.
         if up > self.boot_range[0] { later(ready, up + self.longest_transfer(task, slots, vm)) } else { ready }
     }
@@ -276,7 +300,8 @@ impl Tables {
     #[inline]
     pub fn ready_on_each(&self, task: usize, direction: Direction, slots: &[Slot], ready: &mut [f64]) {
         let (inputs, is_forward) = (self.before(task, direction), direction == Direction::Forward);
-        self.arrivals(inputs, slots, if is_forward { self.tasks[task].release } else { 0.0 }, ready);
+        let release = if is_forward { self.tasks[task].release } else { 0.0 };
+        self.arrivals(inputs, slots, self.after_lags(task, direction, slots, release), ready);
         let [first, last] = self.boot_range;
         if is_forward && first < last && inputs.iter().any(|edge| slots[edge.task()].finish < last) {
             for (vm, (ready, boot)) in ready.iter_mut().zip(&self.boots).enumerate() {

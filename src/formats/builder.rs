@@ -1,8 +1,9 @@
 //! What every reader shares: `count`, edges by name, timestamps and the limits on size.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::error::ensure;
 use crate::model::units::{Count, Moment, Timestamp};
@@ -43,13 +44,14 @@ pub(super) struct Link<'a> {
     pub to: Cow<'a, str>,
     pub size: f64,
     pub delay: Option<f64>,
+    pub lag: f64,
     pub line: usize,
 }
 
 impl<'a> Link<'a> {
     /// An edge that only orders its tasks.
     pub fn new(from: impl Into<Cow<'a, str>>, to: impl Into<Cow<'a, str>>, line: usize) -> Self {
-        Self { from: from.into(), to: to.into(), size: 0.0, delay: None, line }
+        Self { from: from.into(), to: to.into(), size: 0.0, delay: None, lag: 0.0, line }
     }
 }
 
@@ -65,6 +67,7 @@ pub(super) struct Builder<'a> {
     pub origin: Place,
     tasks: Vec<Task>,
     groups: Vec<(String, Range<usize>)>,
+    group_names: HashSet<Arc<str>>,
     links: Vec<Link<'a>>,
     /// Edges between tasks that a reader has numbered itself.
     pub edges: Vec<Edge>,
@@ -95,6 +98,14 @@ impl<'a> Builder<'a> {
         ensure(cores > 0.0 && cores <= f64::from(u32::MAX), format_args!("`{cores}` is no number of cores"))?;
         self.count_if(cores.fract() > 0.0, "tasks whose share of a core was rounded up");
         Ok(cores.ceil() as u32)
+    }
+
+    /// One copy of a group's name for all its tasks.
+    pub fn group(&mut self, name: &str) -> Option<Arc<str>> {
+        if !name.is_empty() && !self.group_names.contains(name) {
+            self.group_names.insert(name.into());
+        }
+        self.group_names.get(name).cloned()
     }
 
     /// Says, once, that runtimes will be scaled.
@@ -133,6 +144,7 @@ impl<'a> Builder<'a> {
             return self.push(task);
         }
         let group = std::mem::take(&mut task.name);
+        task.group.get_or_insert_with(|| group.as_str().into());
         let names = member_names(&group, count, first, MAX_TASKS, "tasks").map_err(|error| error.at(&task.place))?;
         self.tasks.extend(names.map(|name| Task { name, ..task.clone() }));
         self.groups.push((group, tasks));
@@ -194,11 +206,11 @@ impl<'a> Builder<'a> {
             found.cloned().ok_or_else(|| Error::unknown("task", name, known().take(NAMES_COMPARED)))
         };
         let mut edges = Vec::with_capacity(self.links.len());
-        for link in &self.links {
+        for link @ &Link { size, delay, lag, .. } in &self.links {
             let mut expand = || {
                 let (parents, children) = (find(&link.from)?, find(&link.to)?);
                 check_room(edges.len(), parents.len() as u64 * children.len() as u64, MAX_EDGES, "edges")?;
-                let edge = |from, to| Edge { from: from as u32, to: to as u32, size: link.size, delay: link.delay };
+                let edge = |from, to| Edge { from: from as u32, to: to as u32, size, delay, lag };
                 edges.extend(parents.flat_map(|from| children.clone().map(move |to| edge(from, to))));
                 Ok(())
             };
@@ -208,7 +220,7 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// Edges between the same two tasks become one, which carries all their data and has their longest delay.
+/// Edges between the same two tasks become one, which carries all their data and has their longest delay and lag.
 fn merge_parallel(mut edges: Vec<Edge>) -> Vec<Edge> {
     edges.sort_by_key(|edge| (edge.from, edge.to));
     edges.dedup_by(|later, kept| {
@@ -216,6 +228,7 @@ fn merge_parallel(mut edges: Vec<Edge>) -> Vec<Edge> {
         if parallel {
             kept.size += later.size;
             kept.delay = kept.delay.into_iter().chain(later.delay).reduce(f64::max);
+            kept.lag = kept.lag.max(later.lag);
         }
         parallel
     });

@@ -74,8 +74,13 @@ impl Dax<'_> {
         match (self.depth, element.local_name().into_inner()) {
             (1, root) => ensure(root == "adag", format_args!("expected a DAX file's `<adag>`, found `<{root}>`"))?,
             (2, "job" | "dag" | "dax") => {
-                self.job =
-                    Some(Task { length: None, place: place.clone(), ..Task::new(required(element, "id")?, 0.0) });
+                let group = attributes(element, ["name"])?[0].as_ref().and_then(|name| self.builder.group(name));
+                self.job = Some(Task {
+                    length: None,
+                    group,
+                    place: place.clone(),
+                    ..Task::new(required(element, "id")?, 0.0)
+                });
                 self.uses.next_task();
                 let keys = ["runtime", "cores"];
                 for (key, value) in keys.into_iter().zip(attributes(element, keys)?) {

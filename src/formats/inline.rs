@@ -20,6 +20,11 @@ pub(super) struct TaskSpec<'a> {
     name: &'a str,
     /// Makes this many, named `name-0`, `name-1` and so on.
     count: Option<Count>,
+    /// The name that it shares with tasks of its kind; by default that of its `count`.
+    #[schemars(with = "Option<Name>")]
+    group: Option<&'a str>,
+    /// The shell command that does its work, for `metasched export`.
+    command: Option<&'a str>,
     /// Its work.
     length: Option<Instructions>,
     /// In place of `length`: its time on a core of 1000 MIPS, or of speed 1.
@@ -56,6 +61,8 @@ pub(super) struct EdgeSpec<'a> {
     size: Option<Megabytes>,
     /// The time between different VMs, in place of the network's.
     delay: Option<Seconds>,
+    /// The least time from one task's end to the other's start, on any VMs.
+    lag: Option<Seconds>,
 }
 
 /// Adds the `tasks` and `edges` of a workload's map.
@@ -75,6 +82,8 @@ pub(super) fn read<'a>(workload: &'a Node, task_keys: &[&str], builder: &mut Bui
             cores: spec.cores.unwrap_or(1),
             ram: spec.ram.unwrap_or_default().0,
             vms: spec.vms.map(Into::into),
+            group: spec.group.and_then(|group| builder.group(group)),
+            command: spec.command.map(Into::into),
             extras,
             place: node.place.clone(),
             ..Task::new(spec.name, 0.0)
@@ -88,9 +97,14 @@ pub(super) fn read<'a>(workload: &'a Node, task_keys: &[&str], builder: &mut Bui
         builder.add(task, spec.count, spec.release, spec.deadline)?;
     }
     for node in workload.list("edges")? {
-        let EdgeSpec { from, to, size, delay } = node.decode()?;
+        let EdgeSpec { from, to, size, delay, lag } = node.decode()?;
         let (size, delay) = (size.unwrap_or_default().0, delay.map(|delay| delay.0));
-        builder.link(Link { size, delay, ..Link::new(from, to, node.place.line as usize) })?;
+        builder.link(Link {
+            size,
+            delay,
+            lag: lag.unwrap_or_default().0,
+            ..Link::new(from, to, node.place.line as usize)
+        })?;
     }
     Ok(())
 }

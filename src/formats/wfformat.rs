@@ -41,6 +41,7 @@ struct Section<'a> {
 struct Entry<'a> {
     name: Option<Text<'a>>,
     id: Option<Text<'a>>,
+    category: Option<Text<'a>>,
     parents: Option<Vec<Text<'a>>>,
     children: Option<Vec<Text<'a>>>,
     files: Option<Vec<File<'a>>>,
@@ -106,7 +107,7 @@ impl<'a> Reader<'a> {
     fn add_whole(&mut self, entries: Vec<Entry<'a>>) -> Result<()> {
         for mut entry in entries {
             let name = entry.name.take().ok_or_else(|| self.builder.origin.error("a task has no `name`"))?;
-            self.add_task(&name.0, &entry)?;
+            self.add_task(&name.0, &entry, &entry)?;
             for file in entry.files.iter().flatten() {
                 let written = match file.link.as_ref().map(|link| link.0.to_lowercase()).as_deref() {
                     Some("input") => Ok(None),
@@ -132,7 +133,7 @@ impl<'a> Reader<'a> {
         }
         for mut entry in specification.tasks {
             let id = entry.id.take().ok_or_else(|| self.builder.origin.error("a task has no `id`"))?;
-            self.add_task(&id.0, measured.get(&*id.0).copied().unwrap_or(&entry))?;
+            self.add_task(&id.0, &entry, measured.get(&*id.0).copied().unwrap_or(&entry))?;
             for Text(name) in entry.input_files.iter().flatten() {
                 self.uses.add(name, None);
             }
@@ -146,7 +147,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn add_task(&mut self, name: &str, run: &Entry) -> Result<()> {
+    fn add_task(&mut self, name: &str, entry: &Entry, run: &Entry) -> Result<()> {
         let place = self.place(name);
         let about = |key| {
             let place = &place;
@@ -157,8 +158,13 @@ impl<'a> Reader<'a> {
         let ram = run.memory_in_bytes.map(|bytes| bytes / 1e6).or(run.memory.map(|kilobytes| kilobytes / 1e3));
         let ram = Megabytes::try_from(ram.unwrap_or(0.0)).map_err(about("memory"))?;
         let cores = self.builder.whole_cores(run.core_count.or(run.cores).unwrap_or(1.0)).map_err(about("cores"))?;
+        // WfCommons numbers the tasks of a type: `mProject_00000001`, `mProject_ID0000001`.
+        let own = entry.name.as_ref().map_or(name, |own| &own.0);
+        let is_serial = |tail: &str| tail.trim_start_matches("ID").parse::<u64>().is_ok();
+        let stem = own.rsplit_once('_').filter(|(_, tail)| is_serial(tail)).map_or(own, |(stem, _)| stem);
+        let group = self.builder.group(entry.category.as_ref().map_or(stem, |category| &category.0));
         self.uses.next_task();
-        self.builder.push(Task { cores, ram: ram.0, place, ..Task::timed(name, runtime.0) })
+        self.builder.push(Task { group, cores, ram: ram.0, place, ..Task::timed(name, runtime.0) })
     }
 
     fn add_links(&mut self, Text(name): Text<'a>, entry: Entry<'a>) -> Result<()> {

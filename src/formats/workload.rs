@@ -38,8 +38,8 @@ pub(crate) struct WorkloadSpec {
     file: Option<PathBuf>,
     /// The file's format.
     format: Option<Format>,
-    /// For a table: task keys, and the heading of the column that holds each.
-    #[schemars(with = "Option<IndexMap<String, Option<String>>>")]
+    /// For a table: task keys, and the heading of the column that holds each. `resources` has such a map of its own.
+    #[schemars(with = "Option<IndexMap<String, serde_json::Value>>")]
     columns: Option<Node>,
     /// The tasks.
     #[schemars(with = "Option<Vec<TaskSpec>>")]

@@ -227,6 +227,13 @@ impl Instance {
         }
     }
 
+    /// Refuses an edge's lag, for a `problem` that would ignore it.
+    pub(crate) fn require_no_lags(&self, problem: &str) -> Result<()> {
+        let fault = format!("waits for an edge's `lag`, which problem `{problem}` would ignore; use `workflow`");
+        let lagged = self.workload.edges.iter().find(|edge| edge.lag > 0.0);
+        lagged.map_or(Ok(()), |edge| Err(self.tasks()[edge.to as usize].error(fault)))
+    }
+
     /// Refuses edges and release times, for a `problem` that would ignore them.
     pub fn require_independent(&self, problem: &str) -> Result<()> {
         let refuse = |task: &Task, what: &str| {

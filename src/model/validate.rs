@@ -53,6 +53,9 @@ pub(super) fn check_workload(workload: &Workload) -> Result<()> {
             return Err(task.error(fault));
         }
     }
-    let sound = workload.edges.iter().all(|edge| is_amount(edge.size) && edge.delay.is_none_or(is_amount));
-    ensure(sound, "an edge needs a `size` and a `delay` from 0 to 1e30")
+    let sound = workload
+        .edges
+        .iter()
+        .all(|edge| is_amount(edge.size) && is_amount(edge.lag) && edge.delay.is_none_or(is_amount));
+    ensure(sound, "an edge needs a `size`, a `delay` and a `lag` from 0 to 1e30")
 }

@@ -28,6 +28,10 @@ pub struct Workload {
 pub struct Task {
     /// Its own name.
     pub name: String,
+    /// The name that it shares with tasks of its kind: a `count`'s, a process's or a job type's.
+    pub group: Option<Arc<str>>,
+    /// The shell command that does its work.
+    pub command: Option<Arc<str>>,
     /// Million instructions.
     pub length: Option<f64>,
     /// Its seconds on each VM that can run it. They take the place of `length`.
@@ -71,6 +75,8 @@ pub struct Edge {
     pub size: f64,
     /// Seconds between different VMs, in place of the network's.
     pub delay: Option<f64>,
+    /// The least seconds from the parent's end to the child's start, on any VMs. A transfer runs meanwhile.
+    pub lag: f64,
 }
 
 impl Workload {
@@ -85,6 +91,8 @@ impl Task {
     pub fn new(name: impl Into<String>, length: f64) -> Self {
         Self {
             name: name.into(),
+            group: None,
+            command: None,
             length: Some(length),
             times: None,
             cores: 1,
@@ -117,6 +125,6 @@ impl Task {
 impl Edge {
     /// An edge that carries `size` MB.
     pub fn new(from: u32, to: u32, size: f64) -> Self {
-        Self { from, to, size, delay: None }
+        Self { from, to, size, delay: None, lag: 0.0 }
     }
 }

@@ -74,6 +74,9 @@ fn random_workload(tasks: usize, hardware: &Hardware, rng: &mut Rng) -> Workload
             workload.edges.push(Edge { delay, ..Edge::new(from, to, 10.0 * seconds(rng)) });
         }
     }
+    if rng.chance(0.3) {
+        workload.edges.iter_mut().for_each(|edge| edge.lag = if rng.chance(0.5) { seconds(rng) } else { 0.0 });
+    }
     workload
 }
 

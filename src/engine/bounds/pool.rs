@@ -47,6 +47,9 @@ impl<'a> Pool<'a> {
                 wait = later(wait, waits[other] + self.durations[other]);
                 (first, work) = (first.min(waits[other]), work + self.work[other]);
             }
+            for &(other, lag) in self.tables.lags(task, direction) {
+                wait = later(wait, waits[other] + self.durations[other] + lag);
+            }
             waits[task] = if work > 0.0 { later(wait, first + work) } else { wait };
         }
         waits

@@ -12,7 +12,7 @@ use sequence::Sequence;
 
 use super::billing::{Tally, Usage};
 use super::player::Player;
-use super::tables::Tables;
+use super::tables::{Direction, Tables};
 use crate::model::{Metric, Metrics, Slot, later};
 use crate::schedule::{Criteria, Plan};
 use crate::search::Score;
@@ -162,6 +162,9 @@ impl Best<'_> {
                 let sent = if is_transfer { earlier(needed, release) } else { needed } - tables.transfer(edge, vm, to);
                 usage[to].first = earlier(usage[to].first, if is_transfer { sent } else { needed });
                 end = earlier(end, sent);
+            }
+            for &(child, lag) in tables.lags(task, Direction::Backward) {
+                end = earlier(end, latest[child] - lag);
             }
             // Rounding must not move a task before its earliest start.
             latest[task] = later(earlier(start + (end - finish), start_of(self.sequence.next[task])), start);

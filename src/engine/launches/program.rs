@@ -5,7 +5,7 @@ use super::differences::{Differences, ORIGIN};
 use super::sequence::{NONE, Sequence};
 use crate::engine::billing::Usage;
 use crate::engine::player::Player;
-use crate::engine::tables::Tables;
+use crate::engine::tables::{Direction, Tables};
 use crate::model::{Metric, Metrics, later};
 use crate::schedule::{Criteria, Plan};
 use crate::search::Score;
@@ -90,6 +90,9 @@ impl<'a> Program<'a> {
                     system.require(up, self.lease_of[from] + 1, transfer);
                     system.require(start(parent), self.lease_of[from] + 1, self.durations[parent] + transfer);
                 }
+            }
+            for &(parent, lag) in tables.lags(task, Direction::Forward) {
+                system.require(start(parent), own, self.durations[parent] + lag);
             }
             let (next, heir) = (sequence.next[task], sequence.heir[task]);
             if next != heir {

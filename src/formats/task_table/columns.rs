@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use indexmap::IndexMap;
+
 use super::names_in;
 use crate::document::Node;
 use crate::formats::table::heading::{normal, split_brackets};
@@ -27,7 +29,7 @@ const NAME: [&str; 14] = [
 ];
 
 /// Each task key, and then the other headings that it goes by.
-const KEYS: [&[&str]; 10] = [
+const KEYS: [&[&str]; 13] = [
     &["length", "task length", "job length", "cloudlet length", "mi", "instructions", "million instructions"],
     &[
         "runtime",
@@ -83,6 +85,9 @@ const KEYS: [&[&str]; 10] = [
     &["vms", "allowed vms"],
     &["after", "depends on", "depends", "dependencies", "deps", "parents", "parent", "predecessors"],
     &["count"],
+    &["group", "task group", "job group"],
+    &["command", "cmd", "command line"],
+    &["gpu", "gpus", "num gpu", "num gpus", "ngpus", "gpu count"],
 ];
 
 /// The quantity whose unit may end the heading of a key's column.
@@ -113,16 +118,22 @@ pub(super) struct Columns<'a> {
     by_key: Vec<(&'a str, Column)>,
     /// The keys that the mapping settles, with a column or with nothing.
     mapped: Vec<&'a str>,
+    /// Named resources, and the column of each.
+    pub resources: Vec<(&'a str, Column)>,
     pub notes: Vec<String>,
 }
 
 impl<'a> Columns<'a> {
     pub fn choose(table: &'a Table, mapping: &'a Node, task_keys: &[&'a str]) -> Result<Self> {
         let keys = KEYS.iter().map(|headings| headings[0]).chain(["name"]).chain(task_keys.iter().copied());
-        mapping.check_keys(&keys.collect::<Vec<_>>())?;
-        let mut columns = Self { table, by_key: Vec::new(), mapped: Vec::new(), notes: Vec::new() };
+        mapping.check_keys(&keys.chain(["resources"]).collect::<Vec<_>>())?;
+        let mut columns =
+            Self { table, by_key: Vec::new(), mapped: Vec::new(), resources: Vec::new(), notes: Vec::new() };
         for (key, heading) in mapping.entries() {
-            columns.map(key.decode()?, heading)?;
+            match key.decode()? {
+                "resources" => columns.map_resources(heading)?,
+                key => columns.map(key, heading)?,
+            }
         }
         if columns.has_work() {
             columns.mapped.extend(WORK);
@@ -130,10 +141,11 @@ impl<'a> Columns<'a> {
         for headings in KEYS.into_iter().chain(task_keys.chunks(1)) {
             columns.detect(headings)?;
         }
+        columns.resources.extend(columns.get("gpu").map(|column| ("gpu", column.clone())));
         columns.require_work()?;
         columns.detect_name()?;
         columns.distrust_fractions_of_memory()?;
-        let unused = table.unused(columns.by_key.iter().map(|(_, column)| column)).join(", ");
+        let unused = table.unused(columns.by_key.iter().chain(&columns.resources).map(|(_, column)| column)).join(", ");
         columns.notes.extend((!unused.is_empty()).then(|| format!("columns not used: {unused}")));
         Ok(columns)
     }
@@ -148,18 +160,32 @@ impl<'a> Columns<'a> {
 
     fn map(&mut self, key: &'a str, heading: &Node) -> Result<()> {
         self.mapped.push(key);
-        let Some(name) = heading.decode::<Option<&str>>()? else { return Ok(()) };
+        self.by_key.extend(self.headed(heading)?.map(|column| (key, column)));
+        Ok(())
+    }
+
+    fn map_resources(&mut self, resources: &'a Node) -> Result<()> {
+        resources.decode::<IndexMap<&str, &str>>()?;
+        for (name, heading) in resources.entries() {
+            let name = name.decode()?;
+            self.mapped.extend((name == "gpu").then_some(name));
+            self.resources.extend(self.headed(heading)?.map(|column| (name, column)));
+        }
+        Ok(())
+    }
+
+    fn headed(&self, heading: &Node) -> Result<Option<Column>> {
+        let Some(name) = heading.decode::<Option<&str>>()? else { return Ok(None) };
         let column = match self.table.headings().position(|other| other == name) {
             Some(exact) => Some(self.table.column_at(exact)),
             None => self.table.column(&[name])?,
         };
         let unknown = || Error::unknown("column", name, self.table.headings()).at(&heading.place);
-        self.by_key.push((key, column.ok_or_else(unknown)?));
-        Ok(())
+        column.ok_or_else(unknown).map(Some)
     }
 
     fn is_used(&self, index: usize) -> bool {
-        self.by_key.iter().any(|(_, column)| column.index() == index)
+        self.by_key.iter().chain(&self.resources).any(|(_, column)| column.index() == index)
     }
 
     /// `%cpu` and `CPU (s)` are no number of cores, and `mem %` is no size.

@@ -12,7 +12,7 @@ use super::builder::{Builder, Link};
 use super::table::{Column, Row, Table, heading, is_missing, is_number};
 use crate::document::{Node, Value};
 use crate::model::units::{Count, Instructions, Megabytes, Moment, Seconds};
-use crate::model::{REFERENCE_MIPS, Task, Times, Workload};
+use crate::model::{REFERENCE_MIPS, Resources, Task, Times, Workload};
 use crate::{Error, Result};
 
 /// `mapping` is the workload's `columns`.
@@ -122,6 +122,14 @@ impl<'a> Reader<'a, '_> {
             self.columns.get("ram").map_or(Ok(None), |column| row.amount(column, Megabytes::MEASURE))?.unwrap_or(0.0);
         task.vms =
             self.filled(row, "vms").map(|column| names_in(row.text(column), |_| false).map(str::to_owned).collect());
+        task.group = self.filled(row, "group").and_then(|column| builder.group(row.text(column)));
+        task.command = self.filled(row, "command").map(|column| row.text(column).into());
+        let amount = |column| match row.optional_number(column)?.unwrap_or(0.0) {
+            amount @ 0.0..=Resources::MOST => Ok(amount),
+            amount => Err(row.error(column, format_args!("`{amount}` is not from 0 to {}", Resources::MOST))),
+        };
+        let amounts = self.columns.resources.iter().map(|(name, column)| Ok((*name, amount(column)?)));
+        task.resources = Resources::of(amounts.collect::<Result<Vec<_>>>()?);
         let declared = self.task_keys.iter().filter_map(|&key| Some((key, self.filled(row, key)?)));
         task.extras =
             declared.map(|(key, column)| extra(self.table, row, column)?.to_extra(key)).collect::<Result<_>>()?;

@@ -65,6 +65,7 @@ impl Layered {
         parameters.validate()?;
         workload.tasks.iter().try_for_each(check_unit)?;
         let instance = Arc::new(Instance::new(workload.clone(), stand_ins(hardware))?.under(Rules::Format1));
+        instance.require_no_lags("layered")?;
         let criteria = Criteria::new(goal, &Self::INFO, &Hardware::default(), &workload.tasks)?;
         let is_priced = criteria.uses(Metric::COST) || criteria.uses(Metric::ENERGY);
         ensure(

@@ -46,6 +46,7 @@ impl Smpia {
     /// Plays a workload by its release times, with no faults.
     pub fn new(workload: &Workload, hardware: &Hardware) -> Result<Self> {
         let instance = Instance::new(workload.clone(), hardware.clone())?;
+        instance.require_no_lags("smpia")?;
         Self::with(Arc::new(instance), &Parameters::default(), &Goal::default())
     }
 

@@ -119,7 +119,10 @@ fn earliest(
     let mut awake: Vec<usize> = (0..queues.len()).collect();
     while let Some(vm) = awake.pop() {
         while let Some(task) = queues[vm].pop_front_if(|task| waiting[*task] == 0) {
-            let arrival = |edge: &Edge| Some(passage(instance, edge, slots[edge.from as usize]?, vm, ups[vm]).1);
+            let arrival = |edge: &Edge| {
+                let parent = slots[edge.from as usize]?;
+                Some(passage(instance, edge, parent, vm, ups[vm]).1.max(parent.finish + edge.lag))
+            };
             let ((start, running), duration) = (&mut states[vm], instance.duration(task, vm));
             *start = graph.inputs(task).iter().filter_map(arrival).fold(start.max(tasks[task].release), f64::max);
             // A task of no length needs no room.

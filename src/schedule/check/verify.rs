@@ -72,6 +72,9 @@ impl Audit<'_> {
             let ((_, arrival), name) =
                 (passage(instance, edge, parent, vm, up), &instance.tasks()[edge.from as usize].name);
             wait_for(Rule::Precedence, arrival, format_args!("its input from `{name}` arrives"));
+            if edge.lag > 0.0 {
+                wait_for(Rule::Precedence, parent.finish + edge.lag, format_args!("its lag after `{name}` ends"));
+            }
         }
     }
 

@@ -33,7 +33,7 @@ pub fn json(run: &Run<'_>, case: &Case<'_>, seed: u64) -> Result<Vec<u8>> {
         let instance = input.instance().ok()?;
         Some((0..instance.vms().len()).map(|vm| instance.duration(task, vm)).collect::<Vec<_>>())
     };
-    let edge = |&Edge { from, to, size, delay }: &Edge| json!({"from": tasks[from as usize].name, "to": tasks[to as usize].name, "size": size, "delay": delay});
+    let edge = |&Edge { from, to, size, delay, lag }: &Edge| json!({"from": tasks[from as usize].name, "to": tasks[to as usize].name, "size": size, "delay": delay, "lag": lag});
     let host = |Host { name, datacenter, cpus, cores_per_cpu }: &Host| json!({"name": name, "datacenter": datacenter, "cpus": cpus, "cores_per_cpu": cores_per_cpu});
     let mut request = json!({
         "format": FORMAT,

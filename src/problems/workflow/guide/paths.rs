@@ -1,6 +1,6 @@
 //! The longest path through each task of a plan on one-core VMs, and through it were it elsewhere.
 
-use crate::engine::tables::Tables;
+use crate::engine::tables::{Direction, Tables};
 use crate::model::{Slot, VmId, later};
 use crate::problems::workflow::Plan;
 
@@ -58,7 +58,8 @@ impl<'a> Paths<'a> {
     #[inline]
     fn onward(&self, task: usize, vm: usize, next: u32) -> f64 {
         let queued = self.mirrored.get(next as usize).map_or(0.0, |slot| slot.finish);
-        self.tables.arrival(self.tables.children(task), &self.mirrored, vm, queued)
+        let floor = self.tables.after_lags(task, Direction::Backward, &self.mirrored, queued);
+        self.tables.arrival(self.tables.children(task), &self.mirrored, vm, floor)
     }
 
     #[inline]
@@ -71,7 +72,8 @@ impl<'a> Paths<'a> {
     pub fn through_gap(&self, task: usize, vm: usize, [before, next]: Gap, slots: &[Slot]) -> f64 {
         let tables = self.tables;
         let free = slots.get(before as usize).map_or(tables.vms[vm].boot, |slot| slot.finish);
-        let start = tables.arrival(tables.parents(task), slots, vm, later(free, tables.tasks[task].release));
+        let floor = tables.after_lags(task, Direction::Forward, slots, later(free, tables.tasks[task].release));
+        let start = tables.arrival(tables.parents(task), slots, vm, floor);
         start + tables.duration(task, vm) + self.onward(task, vm, next)
     }
 
