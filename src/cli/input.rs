@@ -6,6 +6,7 @@ use clap::Args;
 
 use crate::document::Node;
 use crate::formats::Format;
+use crate::model::Fleet;
 use crate::model::Sharing;
 use crate::run::{Constraints, RunFile};
 use crate::scenario::Choice;
@@ -15,7 +16,7 @@ use crate::{Error, Place, Result};
 pub struct InputFlags {
     /// A run file (YAML), or a bare workload
     pub file: PathBuf,
-    /// A hardware file
+    /// A hardware file, or a price list (CSV) of types to rent
     #[arg(long, value_name = "FILE", conflicts_with = "machines")]
     hardware: Option<PathBuf>,
     /// So many one-core VMs of 1000 MIPS and 125 MB/s
@@ -39,6 +40,15 @@ pub struct InputFlags {
     /// The highest cost, as an amount or relative in the same way
     #[arg(long, value_name = "COST", value_parser = yaml)]
     budget: Option<Node>,
+    /// When rented VMs are up: `elastic`, each as needed, or `fixed`, all from start to end [default: elastic]
+    #[arg(long, value_name = "KIND", value_parser = |text: &str| yaml(text)?.decode::<Fleet>())]
+    fleet: Option<Fleet>,
+    /// The most types to rent
+    #[arg(long, value_name = "N")]
+    max_types: Option<u32>,
+    /// The most rented VMs that are up at once
+    #[arg(long, value_name = "N")]
+    max_vms: Option<u32>,
 }
 
 impl InputFlags {
@@ -49,8 +59,11 @@ impl InputFlags {
 
     /// What the flags put in its place.
     pub fn overrides(self) -> RunFile {
-        let Self { hardware, machines, sharing, problem, objective, deadline, budget, .. } = self;
-        let (hardware, constraints) = (hardware.as_deref().map(RunFile::path_node), Constraints { deadline, budget });
+        let Self {
+            hardware, machines, sharing, problem, objective, deadline, budget, fleet, max_types, max_vms, ..
+        } = self;
+        let hardware = hardware.as_deref().map(RunFile::path_node);
+        let constraints = Constraints { deadline, budget, fleet, max_types, max_vms };
         RunFile { hardware, machines, sharing, problem, objective, constraints, ..RunFile::default() }
     }
 }

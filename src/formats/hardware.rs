@@ -11,10 +11,12 @@ use serde::de::IgnoredAny;
 
 use super::builder::member_names;
 use super::names::Name;
-use crate::document::Node;
+use super::resources::ResourcesSpec;
+use crate::document::{Node, Value};
 use crate::error::ensure;
 use crate::model::units::{Count, Megabytes, Mips, Power, Price, Rate, Seconds};
-use crate::model::{Hardware, Host, MAX_VMS, Network, REFERENCE_MIPS, Sharing, Tier, Vm, Watts};
+use crate::model::{Hardware, Host, MAX_VMS, Network, REFERENCE_MIPS, Sharing, Tier, Vm, VmType, Watts};
+use crate::text::count;
 use crate::{Error, Result};
 
 /// Hosts, VMs and the network.
@@ -29,10 +31,33 @@ pub(crate) struct HardwareSpec {
     #[serde(default, rename = "vms")]
     #[schemars(with = "Option<Vec<VmSpec>>", !default)]
     _vms: Vec<IgnoredAny>,
+    /// The types of VM that can be rented in any number.
+    #[serde(default, rename = "rent")]
+    #[schemars(with = "Option<Vec<VmSpec>>", !default)]
+    _rent: IgnoredAny,
     /// The links between VMs, by how far apart they are.
     network: Option<NetworkSpec>,
+    /// The interval that a lease is rounded up to, alone or with a minimum.
+    #[serde(default, rename = "billing")]
+    #[schemars(with = "Option<BillingForms>", !default)]
+    _billing: IgnoredAny,
+}
+
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[allow(dead_code, reason = "it only describes a schema")]
+enum BillingForms {
+    Interval(Seconds),
+    Both(BillingSpec),
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct BillingSpec {
     /// The interval that a lease is rounded up to.
-    billing: Option<Seconds>,
+    interval: Option<Seconds>,
+    /// The time that is paid for however short a lease is.
+    minimum: Option<Seconds>,
 }
 
 /// A physical machine, or a group of equal ones.
@@ -53,7 +78,7 @@ struct HostSpec {
     cores_per_cpu: Option<u32>,
 }
 
-/// A virtual machine, or a group of equal ones.
+/// A virtual machine, a group of equal ones, or a type for rent.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct VmSpec {
@@ -62,6 +87,8 @@ struct VmSpec {
     name: String,
     /// Makes this many, named `name-0`, `name-1` and so on.
     count: Option<Count>,
+    /// For a type: the most that may be up at once.
+    max: Option<u32>,
     /// A host, or a group of hosts over which VMs are dealt in turn.
     #[schemars(with = "Option<Name>")]
     host: Option<String>,
@@ -73,6 +100,8 @@ struct VmSpec {
     cores: Option<u32>,
     /// Its memory.
     ram: Option<Megabytes>,
+    /// Its GPUs, licences and the like.
+    resources: Option<ResourcesSpec>,
     /// Its disk.
     storage: Option<Megabytes>,
     /// Its link.
@@ -135,19 +164,27 @@ impl Hardware {
 fn from_map(node: &Node, vm_keys: &[&str]) -> Result<Hardware> {
     let spec: HardwareSpec = node.decode()?;
     let network = network(spec.network.unwrap_or_default()).map_err(|error| error.at(node.place_of("network")))?;
-    let billing = spec.billing.map(|interval| interval.0).filter(|&interval| interval > 0.0);
-    let mut platform =
-        Platform { hardware: Hardware { network, billing, ..Hardware::default() }, ..Platform::default() };
+    let mut platform = Platform { hardware: Hardware { network, ..Hardware::default() }, ..Platform::default() };
     for host in node.list("hosts")? {
         platform.add_hosts(host.decode()?).map_err(|error| error.at(&host.place))?;
     }
     for vm in node.list("vms")? {
         platform.add_vms(vm, vm_keys).map_err(|error| error.at(&vm.place))?;
     }
-    if platform.hardware.vms.is_empty() && platform.hardware.hosts.is_empty() {
-        return Err(node.place_of("vms").error("the hardware has no `vms`"));
+    platform.add_types(node.list("rent")?, vm_keys)?;
+    let mut hardware = platform.finish();
+    if hardware.vms.is_empty() && hardware.hosts.is_empty() && hardware.rent.is_empty() {
+        return Err(node.place_of("vms").error("the hardware has no `vms`, and no types to `rent`"));
     }
-    Ok(platform.finish())
+    if let Some(billing) = node.get("billing").filter(|billing| billing.value != Value::Null) {
+        let BillingSpec { interval, minimum } = match billing.value {
+            Value::Map(_) => billing.decode()?,
+            _ => BillingSpec { interval: Some(billing.decode()?), minimum: None },
+        };
+        hardware.billing = interval.map(|interval| interval.0).filter(|&interval| interval > 0.0);
+        hardware.minimum_billing = minimum.unwrap_or_default().0;
+    }
+    Ok(hardware)
 }
 
 fn network(spec: NetworkSpec) -> Result<Network> {
@@ -164,6 +201,12 @@ fn network(spec: NetworkSpec) -> Result<Network> {
         remote: tier(spec.remote)?,
         sharing: spec.sharing.unwrap_or_default(),
     })
+}
+
+/// What a user should know if so many types have no speed.
+pub(super) fn speed_note(unrated: usize) -> Option<String> {
+    let assumed = "each core is taken to have speed 1, that of the machine on which the runtimes were measured";
+    (unrated > 0).then(|| format!("no `speed` is given for {}: {assumed}", count(unrated, "type")))
 }
 
 #[derive(Default)]
@@ -207,12 +250,31 @@ impl Platform {
 
     fn add_vms(&mut self, node: &Node, vm_keys: &[&str]) -> Result<()> {
         let (spec, extras) = node.decode_with_extras::<VmSpec>(vm_keys)?;
+        ensure(spec.max.is_none(), format_args!("VM `{}` has a `max`, which is for types under `rent`", spec.name))?;
         let model = Vm { extras, place: node.place.clone(), ..spec.vm()? };
         let names = member_names(&spec.name, spec.count, self.hardware.vms.len(), MAX_VMS, "VMs")?;
         for name in names {
             let host = spec.host.as_deref().map(|group| self.next_host(group)).transpose()?;
             self.hardware.vms.push(Vm { name, host, ..model.clone() });
         }
+        Ok(())
+    }
+
+    fn add_types(&mut self, nodes: &[Node], vm_keys: &[&str]) -> Result<()> {
+        let mut unrated = 0;
+        let mut vm_type = |node: &Node| {
+            let (mut spec, extras) = node.decode_with_extras::<VmSpec>(vm_keys)?;
+            let name = &spec.name;
+            ensure(spec.count.is_none(), format_args!("type `{name}` takes no `count`: `max` limits its number"))?;
+            ensure(spec.host.is_none(), format_args!("type `{name}` takes no `host`: a rented VM has its own"))?;
+            if spec.mips.is_none() && spec.speed.is_none() {
+                (spec.speed, unrated) = (Some(1.0), unrated + 1);
+            }
+            Ok(VmType { max: spec.max, ..VmType::new(Vm { extras, place: node.place.clone(), ..spec.vm()? }) })
+        };
+        let types = nodes.iter().map(|node| vm_type(node).map_err(|error: Error| error.at(&node.place)));
+        self.hardware.rent = types.collect::<Result<_>>()?;
+        self.hardware.notes.extend(speed_note(unrated));
         Ok(())
     }
 
@@ -242,6 +304,7 @@ impl VmSpec {
             group: self.count.map(|_| self.name.clone()),
             cores: self.cores.unwrap_or(plain.cores),
             ram: self.ram.map_or(plain.ram, |size| size.0),
+            resources: self.resources.clone().unwrap_or_default().0,
             storage: self.storage.map_or(plain.storage, |size| size.0),
             bandwidth: self.bandwidth.map_or(plain.bandwidth, |rate| rate.0),
             price: self.price.map(|price| price.0),

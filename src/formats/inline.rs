@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::builder::{Builder, Link};
 use super::names::{Name, Names};
+use super::resources::ResourcesSpec;
 use crate::Result;
 use crate::document::Node;
 use crate::model::units::{Count, Instructions, Megabytes, Moment, Seconds};
@@ -35,6 +36,8 @@ pub(super) struct TaskSpec<'a> {
     cores: Option<u32>,
     /// The memory that it holds.
     ram: Option<Megabytes>,
+    /// The GPUs, licences and the like that it holds.
+    resources: Option<ResourcesSpec>,
     /// Its earliest start.
     release: Option<Moment>,
     /// Its latest finish.
@@ -81,6 +84,7 @@ pub(super) fn read<'a>(workload: &'a Node, task_keys: &[&str], builder: &mut Bui
             times: spec.times.map(|times| Times::Named(times.into_iter().map(|(vm, time)| (vm, time.0)).collect())),
             cores: spec.cores.unwrap_or(1),
             ram: spec.ram.unwrap_or_default().0,
+            resources: spec.resources.unwrap_or_default().0,
             vms: spec.vms.map(Into::into),
             group: spec.group.and_then(|group| builder.group(group)),
             command: spec.command.map(Into::into),

@@ -29,7 +29,7 @@ impl<'a> Binder<'a> {
         let mut members: HashMap<&str, Vec<VmId>> = HashMap::new();
         for (index, vm) in hardware.vms.iter().enumerate() {
             if members.insert(&vm.name, vec![index as VmId]).is_some() {
-                return Err(vm.place.error(format!("VM `{}` is defined twice", vm.name)));
+                return Err(vm.place.error(format!("{} `{}` is defined twice", vm.kind(), vm.name)));
             }
         }
         for (index, vm) in hardware.vms.iter().enumerate() {
@@ -74,6 +74,7 @@ impl<'a> Binder<'a> {
     }
 
     fn new_vm_set(&mut self, task: &Task, (listed, timed, ..): &Needs) -> Result<u32> {
+        let kinds = self.vms.iter().map(Vm::kind).dedup().join(" or ");
         let listed = listed.map(|names| self.named(task, names.iter().map(String::as_str))).transpose()?;
         let timed = timed.as_ref().map(|names| self.named(task, names.iter().copied())).transpose()?;
         let mut set = match (listed, timed) {
@@ -82,20 +83,20 @@ impl<'a> Binder<'a> {
             (None, None) => (0..self.vms.len() as VmId).collect(),
         };
         if set.is_empty() {
-            return Err(task.error("fits no VM: its `vms` and `times` leave none"));
+            return Err(task.error(format_args!("fits no {kinds}: its `vms` and `times` leave none")));
         }
         set.retain(|&vm| self.vms[vm as usize].cores >= task.cores);
         if set.is_empty() {
-            return Err(task.error(format_args!("fits no VM: none that it may use has {} cores", task.cores)));
+            return Err(task.error(format_args!("fits no {kinds}: none that it may use has {} cores", task.cores)));
         }
         set.retain(|&vm| self.vms[vm as usize].ram >= task.ram);
         if set.is_empty() {
-            return Err(task.error(format_args!("fits no VM: none that it may use has {} MB of RAM", task.ram)));
+            return Err(task.error(format_args!("fits no {kinds}: none that it may use has {} MB of RAM", task.ram)));
         }
         for (name, amount) in task.resources.iter() {
             set.retain(|&vm| self.vms[vm as usize].resources.get(name) >= amount);
             if set.is_empty() {
-                return Err(task.error(format_args!("fits no VM: none that it may use has {amount} of `{name}`")));
+                return Err(task.error(format_args!("fits no {kinds}: none that it may use has {amount} of `{name}`")));
             }
         }
         Ok(self.sets.insert_full(set.into()).0 as u32)

@@ -168,6 +168,11 @@ impl Vm {
         }
     }
 
+    /// What messages call it in a catalogue.
+    pub(crate) fn kind(&self) -> &'static str {
+        if self.rented.is_some() { "type" } else { "VM" }
+    }
+
     /// What a second of one core's time costs, when all cores are busy; 0 without a price.
     pub fn price_rate(&self) -> f64 {
         self.price.unwrap_or(0.0) / 3600.0 / f64::from(self.cores)

@@ -1,11 +1,13 @@
 //! A workload bound to hardware: names resolved, values checked.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::binder::Binder;
-use super::validate::{check_vm, check_workload};
+use super::rent::type_in;
+use super::validate::{check_rent, check_vm, check_workload};
 use super::{Fleet, Graph, Hardware, MAX_RESOURCES, MAX_VMS, Task, Vm, VmId, Workload};
 use crate::Result;
 use crate::error::ensure;
@@ -52,14 +54,13 @@ impl Instance {
     /// With types for [rent](Hardware::rent) this is a *catalogue*: after the VMs that the user has, it has one that
     /// stands for each type. Schedules are made on a [`fleet`](Self::fleet) that is drawn from it.
     pub fn new(workload: Workload, mut hardware: Hardware) -> Result<Self> {
-        let types = hardware.rent.iter().enumerate();
-        hardware.vms.retain(|vm| vm.rented.is_none());
-        hardware.vms.extend(types.map(|(index, offer)| Vm { rented: Some(index), ..offer.vm.clone() }));
+        hardware.list_types(&workload);
         ensure(!workload.tasks.is_empty(), "the workload has no tasks")?;
         ensure(!hardware.vms.is_empty(), "the hardware has no VMs")?;
         ensure(hardware.vms.len() <= MAX_VMS, format_args!("the hardware has more than {MAX_VMS} VMs"))?;
         ensure(hardware.billing.is_none_or(|interval| interval > 0.0), "`billing` must be above 0")?;
         hardware.vms.iter().try_for_each(|vm| check_vm(vm, &hardware))?;
+        check_rent(&hardware)?;
         check_workload(&workload)?;
         let graph = Arc::new(Graph::new(&workload)?);
         let names = workload.tasks.iter().flat_map(|task| task.resources.iter()).map(|(name, _)| name);
@@ -95,6 +96,27 @@ impl Instance {
             }
             None => vm.clone(),
         })
+    }
+
+    /// From a catalogue, the fleet that a schedule's VM names call for: the VMs that the user has, then one for each
+    /// distinct name such as `small-17`. Any other name is passed over, for the checker to report.
+    pub fn fleet_of<'n>(&self, names: impl IntoIterator<Item = &'n str>) -> Result<Self> {
+        let (types, own): (Vec<_>, Vec<_>) = self
+            .vms()
+            .iter()
+            .enumerate()
+            .map(|(index, vm)| (index, &*vm.name))
+            .partition(|&(index, _)| self.vms()[index].rented.is_some());
+        let types: HashMap<&str, usize> = types.into_iter().map(|(index, name)| (name, index)).collect();
+        let rented = names.into_iter().unique().filter_map(|name| Some((*types.get(type_in(name)?)?, name)));
+        let rented = rented.sorted_by_key(|&(index, name)| (index, name.len(), name));
+        let (vms, names): (Vec<usize>, Vec<&str>) = own.into_iter().chain(rented).unzip();
+        ensure(vms.len() <= MAX_VMS, format_args!("the schedule has more than {MAX_VMS} VMs"))?;
+        let mut names = names.into_iter();
+        Ok(self.select(&vms, |vm| {
+            let group = vm.rented.map(|_| vm.name.clone()).or_else(|| vm.group.clone());
+            Vm { name: names.next().unwrap_or_default().to_owned(), group, ..vm.clone() }
+        }))
     }
 
     /// The same workload on a `copy` of each of these VMs.

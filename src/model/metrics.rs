@@ -102,9 +102,13 @@ impl Metrics {
 
 /// The time for which a VM is rented.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Lease {
     /// The VM's name.
     pub vm: String,
+    /// Its type, if it is one of those for rent.
+    #[serde(default, rename = "type", skip_serializing_if = "Option::is_none")]
+    pub vm_type: Option<String>,
     /// When it starts to boot.
     pub start: f64,
     /// When the time paid for ends.

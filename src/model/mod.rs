@@ -21,7 +21,7 @@ pub use hardware::{Hardware, Host, MAX_VMS, Network, REFERENCE_MIPS, Sharing, Ti
 pub use instance::Instance;
 pub(crate) use instance::Rules;
 pub use metrics::{Lease, Metric, Metrics, Sense};
-pub use rent::{Fleet, VmType};
+pub use rent::{Fleet, Rented, VmType};
 pub(crate) use resources::Amounts;
 pub use resources::{MAX_RESOURCES, Resources};
 pub(crate) use timeline::later;

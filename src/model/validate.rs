@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::rent::type_in;
 use super::{Hardware, Times, Vm, Workload};
 use crate::Result;
 use crate::error::ensure;
@@ -24,11 +25,27 @@ pub(super) fn check_vm(vm: &Vm, hardware: &Hardware) -> Result<()> {
         (is_amount(vm.boot), "a `boot` from 0 to 1e30"),
         (watts, "idle `watts` of 0 or more, and busy `watts` no lower"),
         (vm.host.is_none_or(|host| host < hardware.hosts.len()), "a host that exists"),
+        (vm.rented.is_none() || vm.price.is_some(), "a `price`"),
+        (vm.rented.is_none_or(|offer| hardware.rent[offer].max != Some(0)), "a `max` of at least 1"),
     ];
     match rules.iter().find(|(holds, _)| !holds) {
-        Some((_, need)) => Err(vm.place.error(format!("VM `{}` needs {need}", vm.name))),
+        Some((_, need)) => Err(vm.place.error(format!("{} `{}` needs {need}", vm.kind(), vm.name))),
         None => Ok(()),
     }
+}
+
+/// Refuses a VM that has a name which a rented one would get.
+pub(super) fn check_rent(hardware: &Hardware) -> Result<()> {
+    ensure(is_amount(hardware.minimum_billing), "the `minimum` of `billing` must be from 0 to 1e30")?;
+    let types: HashSet<&str> = hardware.rent.iter().map(|offer| &*offer.vm.name).collect();
+    for vm in hardware.vms.iter().filter(|vm| vm.rented.is_none()) {
+        let mut stems = [Some(&*vm.name), type_in(&vm.name), vm.group.as_deref()].into_iter().flatten();
+        if let Some(name) = stems.find(|stem| types.contains(stem)) {
+            let fault = format!("clashes with type `{name}`, whose VMs are named `{name}-0`, `{name}-1` and so on");
+            return Err(vm.place.error(format!("VM `{}` {fault}; rename one", vm.name)));
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn check_workload(workload: &Workload) -> Result<()> {

@@ -32,7 +32,7 @@ pub struct RunFile {
     pub format: Option<Format>,
     /// A metric, `{weights: ...}` or `{pareto: ...}`.
     pub objective: Option<Node>,
-    /// The deadline and the budget.
+    /// The deadline, the budget and the limits on the fleet.
     pub constraints: Constraints,
     /// The solver; `auto` by default.
     pub solver: Option<Choice>,
@@ -138,8 +138,7 @@ impl RunFile {
         choose(&mut self.problem, other.problem);
         choose(&mut self.solver, other.solver);
         self.objective = other.objective.or(self.objective.take());
-        self.constraints.deadline = other.constraints.deadline.or(self.constraints.deadline.take());
-        self.constraints.budget = other.constraints.budget.or(self.constraints.budget.take());
+        self.constraints = other.constraints.or(std::mem::take(&mut self.constraints));
         self.stop = if other.stop == Stop::default() { self.stop } else { other.stop };
         self.seed = other.seed.or(self.seed);
     }

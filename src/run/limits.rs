@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::document::{Node, Value};
+use crate::model::Fleet;
 use crate::model::units::{Count, Money, Seconds};
 use crate::scenario::Choice;
 use crate::search::{Stall, Stop};
@@ -54,8 +55,8 @@ impl Serialize for Stop {
     }
 }
 
-/// What a feasible schedule must keep to. Each is an amount, or a multiple of a heuristic's result:
-/// `{times: 2, of: heft}`.
+/// What a feasible schedule must keep to. The deadline and the budget are amounts, or multiples of a
+/// heuristic's result: `{times: 2, of: heft}`.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -64,9 +65,26 @@ pub struct Constraints {
     pub deadline: Option<Node>,
     /// The highest cost.
     pub budget: Option<Node>,
+    /// When rented VMs are launched and released.
+    pub fleet: Option<Fleet>,
+    /// The most types that may be rented.
+    pub max_types: Option<u32>,
+    /// The most rented VMs that may be up at once.
+    pub max_vms: Option<u32>,
 }
 
 impl Constraints {
+    /// Those that it states, and the rest from `other`.
+    pub(super) fn or(self, other: Self) -> Self {
+        Self {
+            deadline: self.deadline.or(other.deadline),
+            budget: self.budget.or(other.budget),
+            fleet: self.fleet.or(other.fleet),
+            max_types: self.max_types.or(other.max_types),
+            max_vms: self.max_vms.or(other.max_vms),
+        }
+    }
+
     /// The heuristics that the limits are relative to.
     pub(super) fn heuristics(&self) -> impl Iterator<Item = Choice> {
         [&self.deadline, &self.budget].into_iter().flatten().filter_map(|limit| limit.get("of")?.decode().ok())

@@ -29,6 +29,9 @@ impl Registry {
         files.extend(
             info.zip(input.own_workload.as_ref()).into_iter().flat_map(|(info, node)| (info.workload_files)(node)),
         );
+        // A type remembers its file, which may be a price list.
+        let list = input.hardware().ok().and_then(|hardware| hardware.rent.first()?.vm.place.file.as_deref());
+        files.extend(list.filter(|&list| !files.contains(list)).cloned());
         if let Some(node) = &file.objective {
             (input.goal.objective, input.goal.place) = (Some(Objective::from_node(node)?), node.place.clone());
         }
@@ -113,7 +116,7 @@ fn read_input(file: &mut RunFile, info: Option<Info>) -> Result<Input> {
     let options = ReadOptions {
         format: file.format,
         machines: file.machines,
-        vms: stated.as_ref().map(|hardware| hardware.vms.len()),
+        vms: stated.as_ref().map(|hardware| hardware.vms.len() + hardware.rent.len()),
         task_keys: info.task_keys.to_vec(),
     };
     let own_workload = file.workload.take_if(|node| info.workload_key.is_some_and(|key| node.get(key).is_some()));

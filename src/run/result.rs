@@ -6,7 +6,7 @@ use serde::ser::{Serialize, SerializeMap, SerializeSeq, Serializer};
 use serde_json::{Map, Value, json};
 
 use crate::formats::table::guard;
-use crate::model::{Sense, Sharing};
+use crate::model::{Lease, Rented, Sense, Sharing};
 use crate::scenario::Solved;
 use crate::schedule::{Goal, Objective, Row, Schedule, cell};
 use crate::search::{SOME_TERMS, Stop, StoppedBy, rounding};
@@ -15,7 +15,7 @@ use crate::text::figure;
 /// The version of the result's JSON.
 pub(super) const FORMAT: u32 = 2;
 /// The keys that are streamed after a problem's own.
-const LATER_KEYS: [&str; 6] = ["details", "leases", "transfers", "trace", "schedule", "front"];
+const LATER_KEYS: [&str; 7] = ["details", "fleet", "leases", "transfers", "trace", "schedule", "front"];
 
 /// A schedule that was found or checked, with all that is needed to repeat that. It serialises as the JSON of
 /// `solve` or of `check`.
@@ -42,6 +42,8 @@ pub struct RunResult {
     pub notes: Vec<String>,
     /// The solution, and how it was reached.
     pub solved: Solved,
+    /// Whether the hardware has types for rent.
+    pub(crate) rents: bool,
 }
 
 impl RunResult {
@@ -113,6 +115,10 @@ impl Serialize for OwnCells<'_> {
 #[derive(serde::Serialize)]
 struct FrontPoint<'a> {
     metrics: &'a indexmap::IndexMap<String, Option<f64>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fleet: Option<&'a [Rented]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    leases: Option<&'a [Lease]>,
     schedule: &'a Schedule,
 }
 
@@ -140,7 +146,7 @@ impl Serialize for RunResult {
         let verdict = json!({
             "feasible": solution.is_feasible(),
             "objective": solution.objective,
-            "goal": {"objective": goal.objective, "constraints": {"deadline": goal.deadline, "budget": goal.budget}},
+            "goal": {"objective": goal.objective, "constraints": goal.constraints(self.rents)},
             "sharing": self.sharing,
             "metrics": solution.metrics,
             "violations": solution.violations,
@@ -154,6 +160,7 @@ impl Serialize for RunResult {
         let head = [search.as_object().filter(|_| is_solved), verdict.as_object(), Some(&own)];
         head.into_iter().flatten().flatten().try_for_each(|(key, value)| map.serialize_entry(key, value))?;
         (!nested.is_empty()).then(|| map.serialize_entry("details", &nested)).transpose()?;
+        self.rents.then(|| map.serialize_entry("fleet", &solution.fleet)).transpose()?;
         (!solution.leases.is_empty()).then(|| map.serialize_entry("leases", &solution.leases)).transpose()?;
         (!solution.transfers.is_empty()).then(|| map.serialize_entry("transfers", &solution.transfers)).transpose()?;
         if is_solved {
@@ -161,8 +168,12 @@ impl Serialize for RunResult {
             map.serialize_entry("schedule", &solution.schedule)?;
         }
         if is_solved && matches!(goal.objective, Some(Objective::Pareto(_))) {
-            let points =
-                solved.front.iter().map(|point| FrontPoint { metrics: &point.metrics, schedule: &point.schedule });
+            let points = solved.front.iter().map(|point| FrontPoint {
+                metrics: &point.metrics,
+                fleet: self.rents.then_some(&point.fleet),
+                leases: self.rents.then_some(&point.leases),
+                schedule: &point.schedule,
+            });
             map.serialize_entry("front", &points.collect::<Vec<_>>())?;
         }
         map.end()

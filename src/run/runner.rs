@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Constraints, Registry, RunResult};
 use crate::formats::ScheduleFile;
-use crate::model::Sense;
+use crate::model::{Hardware, Metric, Sense, Workload};
 use crate::scenario::{Choice, Info, Input, NamedProblem, Scenario, Solved};
 use crate::schedule::{Criteria, Goal, Objective, Row};
 use crate::search::{Settings, Stop};
@@ -20,21 +20,40 @@ pub struct Run<'r> {
     parameters: Value,
     input: Input,
     files: Vec<PathBuf>,
+    notes: Vec<String>,
 }
 
 impl<'r> Run<'r> {
     pub(super) fn new(
         registry: &'r Registry,
         problem: Choice,
-        input: Input,
+        mut input: Input,
         constraints: &Constraints,
         files: Vec<PathBuf>,
     ) -> Result<Self> {
         let named = registry.find(&problem)?;
         let parameters = (named.parameters)(&problem.parameters).map_err(|error| error.at(&problem.place))?;
-        let mut run = Self { registry, named, problem, parameters, input, files };
+        let Constraints { fleet, max_types, max_vms, .. } = *constraints;
+        input.goal = Goal { fleet: fleet.unwrap_or_default(), max_types, max_vms, ..input.goal };
+        let (no_hardware, no_workload) = (Hardware::default(), Workload::default());
+        let (hardware, workload) = (input.hardware().unwrap_or(&no_hardware), input.workload().unwrap_or(&no_workload));
+        named.info.admit(&input.goal, hardware, &workload.tasks).map_err(|error| error.at(input.place()))?;
+        let notes = [&workload.notes[..], &hardware.notes].concat();
+        let mut run = Self { registry, named, problem, parameters, input, files, notes };
+        // Renting takes its objective from the limits, so a heuristic that sets them runs for the makespan.
+        let stated = run.input.goal.objective.clone();
+        if run.rents() && stated.is_none() {
+            run.input.goal.objective = Some(Objective::Metric(Metric::MAKESPAN.name.to_owned()));
+        }
         (run.input.goal.deadline, run.input.goal.budget) = constraints.resolve(|of, metric| run.measure(of, metric))?;
+        run.input.goal.objective = stated;
+        run.input.goal.objective = run.input.goal.objective_on(run.input.hardware().unwrap_or(&no_hardware));
         Ok(run)
+    }
+
+    /// Whether the hardware has types for rent.
+    pub(crate) fn rents(&self) -> bool {
+        self.input.hardware().is_ok_and(|hardware| !hardware.rent.is_empty())
     }
 
     /// A metric of a heuristic's unconstrained result.
@@ -67,9 +86,9 @@ impl<'r> Run<'r> {
         &self.files
     }
 
-    /// What a user should know of how the workload was read.
+    /// What a user should know of how the workload and the hardware were read.
     pub fn notes(&self) -> &[String] {
-        self.input.workload().map_or(&[], |workload| &workload.notes)
+        &self.notes
     }
 
     /// Settings for one thread, with the default seed and the registered operators. A target counts in the
@@ -144,6 +163,7 @@ impl<'r> Run<'r> {
             sharing: self.input.hardware().map(|hardware| hardware.network.sharing).unwrap_or_default(),
             sense: sense(problem),
             notes: self.notes().to_vec(),
+            rents: self.rents(),
             solved,
         }
     }

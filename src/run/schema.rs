@@ -5,6 +5,7 @@ use serde_json::{Map, Value, json};
 
 use super::Registry;
 use crate::formats::{HardwareSpec, WorkloadSpec};
+use crate::model::Fleet;
 use crate::model::Sharing;
 use crate::model::units::{Count, Seconds};
 use crate::search::{Guide, Init};
@@ -25,6 +26,10 @@ impl Registry {
         let relative = json!({"times": {"type": "number"}, "of": {"type": ["string", "object"]}});
         let limit =
             closed(relative, json!({"type": ["number", "string", "object", "null"], "required": ["times", "of"]}));
+        let (fleet, most) =
+            (generator.subschema_for::<Option<Fleet>>(), json!({"type": ["integer", "null"], "minimum": 1}));
+        let constraints =
+            json!({"deadline": limit, "budget": limit, "fleet": fleet, "max_types": most, "max_vms": most});
         let (time, count) = (generator.subschema_for::<Option<Seconds>>(), generator.subschema_for::<Option<Count>>());
         let stop = json!({"time": time, "evaluations": count, "target": {"type": ["number", "null"]}, "stall": time});
         let problems =
@@ -37,7 +42,7 @@ impl Registry {
             "sharing": Sharing::json_schema(&mut generator),
             "workload": {"anyOf": workloads.into_iter().chain(own_forms).collect::<Value>()},
             "objective": objective,
-            "constraints": closed(json!({"deadline": limit, "budget": limit}), json!({})),
+            "constraints": closed(constraints, json!({})),
             "solver": self.solver_schema(&mut generator),
             "stop": closed(stop, json!({})),
             "seed": {"type": "integer", "minimum": 0},

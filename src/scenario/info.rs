@@ -41,6 +41,10 @@ pub struct Info {
     pub workload_key: Option<&'static str>,
     /// The files that such a workload names. They are never written over, and a study watches them for changes.
     pub workload_files: fn(&Node) -> Vec<PathBuf>,
+    /// Whether it takes hardware with types for [rent](Hardware::rent).
+    pub rents: bool,
+    /// Whether it takes tasks with named [resources](Task::resources).
+    pub resources: bool,
     /// The commented run file that `metasched init` prints.
     pub template: Option<&'static str>,
 }
@@ -59,6 +63,8 @@ impl Info {
             vm_keys: &[],
             workload_key: None,
             workload_files: |_| Vec::new(),
+            rents: false,
+            resources: false,
             template: None,
         }
     }
@@ -77,6 +83,26 @@ impl Info {
         self.heuristics.iter().map(|&(name, _)| name)
     }
 
+    /// Refuses what it would ignore: types for rent, named resources, and limits on a fleet that is not rented.
+    pub(crate) fn admit(&self, goal: &Goal, hardware: &Hardware, tasks: &[Task]) -> Result<()> {
+        let name = self.name;
+        if let Some(offer) = hardware.rent.first().filter(|_| !self.rents) {
+            let fault = format!("problem `{name}` cannot `rent`: give it `vms`, or use `batch` or `workflow`");
+            return Err(offer.vm.place.error(fault));
+        }
+        if !self.resources
+            && let Some(task) = tasks.iter().find(|task| !task.resources.is_empty())
+        {
+            return Err(
+                task.error(format_args!("has `resources`, which problem `{name}` would ignore; use `workflow`"))
+            );
+        }
+        match goal.fleet_limit().filter(|_| hardware.rent.is_empty()) {
+            Some(key) => Err(Error::new(format!("`{key}` limits what is rented, but the hardware has no `rent`"))),
+            None => Ok(()),
+        }
+    }
+
     pub(crate) fn cannot(&self, what: &str) -> Error {
         Error::new(format!("problem `{}` cannot {what}", self.name))
     }
@@ -85,6 +111,7 @@ impl Info {
 impl Criteria {
     /// Refuses an unknown metric, and one that needs a price or watts that the hardware lacks.
     pub fn new(goal: &Goal, info: &Info, hardware: &Hardware, tasks: &[Task]) -> Result<Self> {
+        info.admit(goal, hardware, tasks)?;
         Self::among(info.all_metrics().collect(), info.objective, goal, hardware, tasks)
     }
 }

@@ -28,7 +28,7 @@ impl Input {
     /// Binds the workload to the hardware, if there are both tasks and VMs. Errors default to `place`.
     pub fn new(workload: Option<Workload>, hardware: Option<Hardware>, place: Place) -> Result<Self> {
         let parts = match (workload, hardware) {
-            (Some(workload), Some(hardware)) if !hardware.vms.is_empty() => {
+            (Some(workload), Some(hardware)) if !hardware.vms.is_empty() || !hardware.rent.is_empty() => {
                 Parts::Bound(Arc::new(Instance::new(workload, hardware).map_err(|error| error.at(&place))?))
             }
             (workload, hardware) => Parts::Apart(workload.map(Arc::new), hardware.map(Arc::new)),

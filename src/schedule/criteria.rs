@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::check::{Allowance, Measured, measure};
+use super::check::{Allowance, Measured, fleet, measure};
 use super::{Goal, Objective, Replay, Rule, Schedule, Solution, Transfers, verify};
 use crate::error::ensure;
-use crate::model::{Hardware, Instance, Lease, Metric, Metrics, Sense, Task, Timeline, Vm};
+use crate::model::{Fleet, Hardware, Instance, Lease, Metric, Metrics, Sense, Task, Timeline, Vm};
 use crate::search::Score;
 use crate::text::figure;
 use crate::{Error, Result};
@@ -36,6 +36,9 @@ pub struct Criteria {
     budget: Option<f64>,
     /// The earliest of the tasks' deadlines, where those are constraints.
     task_deadline: Option<f64>,
+    fleet: Fleet,
+    max_types: Option<u32>,
+    max_vms: Option<u32>,
 }
 
 impl Criteria {
@@ -47,22 +50,27 @@ impl Criteria {
         hardware: &Hardware,
         tasks: &[Task],
     ) -> Result<Self> {
-        let objective = goal.objective.clone().unwrap_or_else(|| Objective::Metric(default.to_owned()));
+        let objective = goal.objective_on(hardware).unwrap_or_else(|| Objective::Metric(default.to_owned()));
         let terms = terms(&objective, &metrics).map_err(|error| error.at(&goal.place))?;
-        let Goal { deadline, budget, .. } = *goal;
+        let Goal { deadline, budget, fleet, max_types, max_vms, .. } = *goal;
         ensure(
             [deadline, budget].iter().flatten().all(|&limit| limit >= 0.0),
             "a deadline or budget must be 0 or more",
         )?;
-        let mut criteria = Self { objective, metrics, terms, deadline, budget, task_deadline: None };
+        ensure(max_types != Some(0) && max_vms != Some(0), "`max_types` and `max_vms` must be at least 1")?;
+        let mut criteria =
+            Self { objective, metrics, terms, deadline, budget, task_deadline: None, fleet, max_types, max_vms };
         if !criteria.optimises(Metric::TARDINESS) {
             let deadlines = tasks.iter().map(|task| task.deadline).filter(|deadline| deadline.is_finite());
             criteria.task_deadline = deadlines.reduce(f64::min);
         }
         let require = |metric: Metric, key, stated: fn(&Vm) -> bool| match hardware.vms.iter().find(|vm| !stated(vm)) {
-            Some(vm) if criteria.uses(metric) => Err(vm
-                .place
-                .error(format!("VM `{}` has no `{key}`, which the goal's `{}` needs", vm.name, metric.name))),
+            Some(vm) if criteria.uses(metric) => Err(vm.place.error(format!(
+                "{} `{}` has no `{key}`, which the goal's `{}` needs",
+                vm.kind(),
+                vm.name,
+                metric.name
+            ))),
             _ => Ok(()),
         };
         require(Metric::COST, "price", |vm| vm.price.is_some())?;
@@ -101,6 +109,21 @@ impl Criteria {
     /// The highest cost allowed.
     pub fn budget(&self) -> Option<f64> {
         self.budget
+    }
+
+    /// When rented VMs are launched and released.
+    pub fn fleet(&self) -> Fleet {
+        self.fleet
+    }
+
+    /// The most types that may be rented.
+    pub fn max_types(&self) -> Option<u32> {
+        self.max_types
+    }
+
+    /// The most rented VMs that may be between their launch and their release at once.
+    pub fn max_vms(&self) -> Option<u32> {
+        self.max_vms
     }
 
     /// Whether tasks have deadlines that are constraints.
@@ -155,11 +178,11 @@ impl Criteria {
 
     /// The solution that these figures amount to, with no schedule: for problems that keep no timeline.
     pub(crate) fn summarise(&self, shared: Metrics, leases: Vec<Lease>, own: &[f64]) -> Solution {
-        self.judge(Measured { metrics: shared, leases, cost_allowance: 0.0 }, own, Allowance::EXACT)
+        self.judge(Measured { metrics: shared, leases, ..Measured::default() }, own, Allowance::EXACT)
     }
 
     fn judge(&self, measured: Measured, own: &[f64], allowance: Allowance) -> Solution {
-        let Measured { metrics: shared, leases, cost_allowance } = measured;
+        let Measured { metrics: shared, leases, cost_allowance, .. } = measured;
         let score = self.score(&shared, own);
         let mut solution =
             Solution { score, objective: Some(self.sense().orient(score.value())), ..Solution::unscored() };
@@ -198,7 +221,15 @@ impl Criteria {
         timeline: Timeline,
         own: &[f64],
     ) -> Solution {
-        let mut solution = self.judge(measure(instance, &timeline, allowance), own, allowance);
+        let mut measured = measure(instance, &timeline, allowance);
+        let hires = std::mem::take(&mut measured.hires);
+        let mut solution = self.judge(measured, own, allowance);
+        solution.fleet = fleet::totals(instance, &hires);
+        // A launch is worked back from a start, so even an exact timeline has it rounded.
+        let rounded = Allowance::six_decimals(if hires.is_empty() { &[][..] } else { &timeline.slots });
+        let excesses = fleet::excesses(instance, &hires, self.max_types, self.max_vms, rounded);
+        solution.score.violation += excesses.len() as f64;
+        solution.violations.extend(excesses);
         let slots = instance.tasks().iter().zip(&timeline.slots);
         let late =
             slots.filter(|(task, slot)| self.has_task_deadlines() && is_late(slot.finish, task.deadline, allowance));

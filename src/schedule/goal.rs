@@ -4,9 +4,10 @@ use std::fmt;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::document::Node;
-use crate::model::Fleet;
+use crate::model::{Fleet, Hardware, Metric};
 use crate::{Place, Result};
 
 /// What is optimised. Every metric keeps its own direction.
@@ -52,6 +53,38 @@ impl Goal {
     /// One metric, with no constraints.
     pub fn of(metric: &str) -> Self {
         Self { objective: Some(Objective::Metric(metric.to_owned())), ..Self::default() }
+    }
+
+    /// The objective that it states, or else the one that renting implies: the cost under a deadline, the makespan
+    /// under a budget, and the front of both under neither.
+    pub(crate) fn objective_on(&self, hardware: &Hardware) -> Option<Objective> {
+        let [makespan, cost] = [Metric::MAKESPAN, Metric::COST].map(|metric| metric.name.to_owned());
+        let implied = || match (self.deadline, self.budget) {
+            (Some(_), _) => Objective::Metric(cost),
+            (None, Some(_)) => Objective::Metric(makespan),
+            (None, None) => Objective::Pareto(vec![makespan, cost]),
+        };
+        self.objective.clone().or_else(|| (!hardware.rent.is_empty()).then(implied))
+    }
+
+    /// The key of the first limit that it puts on the fleet.
+    pub(crate) fn fleet_limit(&self) -> Option<&'static str> {
+        let limits = [
+            ("fleet", self.fleet != Fleet::default()),
+            ("max_types", self.max_types.is_some()),
+            ("max_vms", self.max_vms.is_some()),
+        ];
+        limits.into_iter().find_map(|(key, is_set)| is_set.then_some(key))
+    }
+
+    /// The constraints as a file would state them, with those on the fleet if the hardware `rents`.
+    pub(crate) fn constraints(&self, rents: bool) -> serde_json::Value {
+        let Self { deadline, budget, fleet, max_types, max_vms, .. } = self;
+        if rents {
+            json!({"deadline": deadline, "budget": budget, "fleet": fleet, "max_types": max_types, "max_vms": max_vms})
+        } else {
+            json!({"deadline": deadline, "budget": budget})
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::{Schedule, Transfers, Violation};
-use crate::model::Lease;
+use crate::model::{Lease, Rented};
 use crate::search::Score;
 
 /// A schedule with its metrics and its faults.
@@ -23,6 +23,8 @@ pub struct Solution {
     pub schedule: Schedule,
     /// The VMs rented, in a priced run.
     pub leases: Vec<Lease>,
+    /// What is rented, type by type.
+    pub fleet: Vec<Rented>,
     /// The data that pass between VMs.
     pub transfers: Transfers,
     /// Further keys for the result's JSON.
@@ -50,6 +52,7 @@ impl Solution {
             metrics: IndexMap::new(),
             schedule: Schedule::default(),
             leases: Vec::new(),
+            fleet: Vec::new(),
             transfers: Transfers::default(),
             details: serde_json::Map::new(),
             notes: Vec::new(),

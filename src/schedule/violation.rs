@@ -29,6 +29,12 @@ pub enum Rule {
     Deadline,
     /// The run's budget.
     Budget,
+    /// The most VMs of one type that may be up at once.
+    TypeMax,
+    /// The most rented VMs that may be up at once.
+    MaxVms,
+    /// The most types that may be rented.
+    MaxTypes,
     /// A rule that only this problem has.
     Problem,
 }

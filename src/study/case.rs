@@ -132,7 +132,8 @@ fn read<'r>(registry: &'r Registry, study: &StudyFile, source: &Source) -> Resul
     let run = registry.open_for(file, &solvers)?;
 
     let files = run.files().iter().filter(|path| Some(path.as_path()) != study.path());
-    let contents = files.map(|path| Fingerprint::of_file(path)).collect::<Result<Vec<_>>>()?;
+    let mut contents = files.map(|path| Fingerprint::of_file(path)).collect::<Result<Vec<_>>>()?;
+    contents.extend(run.rents().then(|| Fingerprint::of(&run.input().goal.constraints(true))));
     let Goal { objective, deadline, budget, .. } = &run.input().goal;
     let settings = (run.info().name, run.parameters(), objective, deadline, budget, stop);
     let fingerprint = Fingerprint::of(&(input, contents, settings));

@@ -63,7 +63,11 @@ impl Batch {
     pub fn with_goal(instance: Arc<Instance>, goal: &Goal) -> Result<Self> {
         instance.require_independent("batch")?;
         if let Some(task) = instance.contender() {
-            let what = "holds several cores or more than one core's share of a VM's memory";
+            let what = if task.resources.is_empty() {
+                "holds several cores or more than one core's share of a VM's memory"
+            } else {
+                "has `resources`"
+            };
             return Err(task.error(format_args!("{what}, which problem `batch` would ignore; use `workflow`")));
         }
         let criteria = Criteria::new(goal, &definition::INFO, instance.hardware(), instance.tasks())?;

@@ -17,6 +17,8 @@ const CHART_POINTS: usize = 120;
 impl Definition for Workflow {
     const INFO: Info = Info {
         heuristics: &Heuristic::LISTED,
+        rents: true,
+        resources: true,
         template: Some(include_str!("template.yaml")),
         ..Info::new("workflow", "task graphs, release times, and tasks that share a VM's cores and RAM")
     };

@@ -1,6 +1,7 @@
 //! The checker. It shares no code with the engine, so a wrong evaluator cannot vouch for itself.
 
 mod allowance;
+pub(super) mod fleet;
 mod measure;
 mod replay;
 mod transfer;

@@ -113,8 +113,9 @@ fn earliest(
         graph.outputs(task).iter().for_each(|edge| waiting[edge.to as usize] += 1);
     }
     let mut slots: Vec<Option<Slot>> = vec![None; tasks.len()];
-    let ups =
-        Vec::from_iter(instance.vms().iter().zip(launches).map(|(vm, &at)| settled_up(vm, at).unwrap_or(vm.boot)));
+    let ups = Vec::from_iter(
+        instance.vms().iter().zip(launches).map(|(vm, &at)| settled_up(instance, vm, at).unwrap_or(vm.boot)),
+    );
     let mut states = Vec::from_iter(ups.iter().map(|&up| (up, Running::default())));
     let mut awake: Vec<usize> = (0..queues.len()).collect();
     while let Some(vm) = awake.pop() {

@@ -33,9 +33,9 @@ pub(super) fn passage(instance: &Instance, edge: &Edge, parent: Slot, to: usize,
     (start, start + seconds(instance.hardware(), edge, parent.vm, to))
 }
 
-/// When a VM is up, if its launch is settled: one that costs nothing is launched at 0.
-pub(super) fn settled_up(vm: &Vm, launch: Option<f64>) -> Option<f64> {
-    let launch = if vm.price.is_none() && vm.watts.is_none() { 0.0 } else { launch? };
+/// When a VM is up, if its launch is settled: one that costs nothing, or is in a fixed fleet, is launched at 0.
+pub(super) fn settled_up(instance: &Instance, vm: &Vm, launch: Option<f64>) -> Option<f64> {
+    let launch = if instance.is_fixed() || vm.price.is_none() && vm.watts.is_none() { 0.0 } else { launch? };
     Some(launch.max(0.0) + vm.boot)
 }
 
@@ -75,7 +75,7 @@ impl<'a> Placed<'a> {
             ups.iter_mut().zip(vms).for_each(|(up, vm)| *up = up.max(vm.boot));
             return Self { instance, slots, ups };
         }
-        let settled = Vec::from_iter(vms.iter().enumerate().map(|(index, vm)| settled_up(vm, launch(index))));
+        let settled = Vec::from_iter(vms.iter().enumerate().map(|(index, vm)| settled_up(instance, vm, launch(index))));
         let crossings = instance.workload().edges.iter().filter_map(|edge| crossing(instance, &slots, edge));
         for (edge, parent, child) in crossings.filter(|(.., child)| settled[child.vm].is_none()) {
             ups[child.vm] = ups[child.vm].min(match by {

@@ -1,12 +1,13 @@
 //! The rules of the hardware model, checked on a finished timeline. No solver shares this code.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::fmt;
 
 use super::Allowance;
 use super::transfer::{Placed, passage};
-use crate::model::{Instance, Rules, Slot, Timeline};
+use crate::model::{Instance, MAX_RESOURCES, Rules, Slot, Timeline};
 use crate::schedule::{Rule, Violation};
 use crate::text::figure;
 
@@ -27,6 +28,11 @@ pub(super) fn verify_placed(placed: &Placed, launch: impl Fn(usize) -> Option<f6
     for (vm, tasks) in by_vm.iter_mut().enumerate().filter(|(_, tasks)| !tasks.is_empty()) {
         if let Some(launch) = launch(vm).filter(|&at| instance.rules() == Rules::Current && allowance.before(at, 0.0)) {
             let fault = format!("VM `{}` is launched at {}, before 0", instance.vms()[vm].name, figure(launch));
+            audit.violations.push(Rule::Boot.broken(fault));
+        }
+        if let Some(launch) = launch(vm).filter(|&at| instance.is_fixed() && allowance.before(0.0, at)) {
+            let (name, launch) = (&instance.vms()[vm].name, figure(launch));
+            let fault = format!("VM `{name}` is launched at {launch}, but a fixed fleet is launched at 0");
             audit.violations.push(Rule::Boot.broken(fault));
         }
         audit.capacity(tasks);
@@ -100,13 +106,15 @@ impl Audit<'_> {
     }
 }
 
-/// The tasks that hold one VM's cores and memory.
+/// The tasks that hold one VM's cores, memory and named resources.
 #[derive(Clone, Default)]
 pub(super) struct Running {
     /// Finish times as bits, which order as the times do when none is negative.
     finishes: BinaryHeap<Reverse<(u64, usize)>>,
     cores: u64,
     ram: f64,
+    /// In the order of the instance's names.
+    named: [f64; MAX_RESOURCES],
 }
 
 impl Running {
@@ -118,22 +126,34 @@ impl Running {
         self.finishes.push(Reverse((finish.max(0.0).abs().to_bits(), task)));
         self.cores += u64::from(instance.tasks()[task].cores);
         self.ram += instance.tasks()[task].ram;
+        self.hold(instance, task, 1.0);
+    }
+
+    fn hold(&mut self, instance: &Instance, task: usize, sign: f64) {
+        for (held, name) in self.named.iter_mut().zip(instance.resources()) {
+            *held += sign * instance.tasks()[task].resources.get(name);
+        }
     }
 
     pub fn finish_next(&mut self, instance: &Instance) {
         if let Some(Reverse((_, task))) = self.finishes.pop() {
             self.cores -= u64::from(instance.tasks()[task].cores);
             self.ram -= instance.tasks()[task].ram;
+            self.hold(instance, task, -1.0);
         }
     }
 
     /// What the VM lacks to start a task as well.
-    pub fn lack(&self, instance: &Instance, task: usize, vm: usize) -> Option<&'static str> {
+    pub fn lack(&self, instance: &Instance, task: usize, vm: usize) -> Option<Cow<'static, str>> {
         let (task, vm) = (&instance.tasks()[task], &instance.vms()[vm]);
         if self.cores + u64::from(task.cores) > u64::from(vm.cores) {
-            Some("few cores")
+            Some("few cores".into())
+        } else if self.ram + task.ram > vm.ram * (1.0 + 1e-9) {
+            Some("little RAM".into())
         } else {
-            (self.ram + task.ram > vm.ram * (1.0 + 1e-9)).then_some("little RAM")
+            // Amounts count to a thousandth, so half of one is rounding.
+            let lacks = |(name, held): &(&String, f64)| held + task.resources.get(name) > vm.resources.get(name) + 5e-4;
+            instance.resources().iter().zip(self.named).find(lacks).map(|(name, _)| format!("little `{name}`").into())
         }
     }
 }
