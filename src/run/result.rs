@@ -140,6 +140,9 @@ impl Serialize for RunResult {
             "sense": self.sense,
             "bound": solved.bound,
             "baseline": solved.baseline,
+            "start": solved.start,
+            "init": solved.init,
+            "guide": solved.guide,
             "impossible": solved.impossible,
             "notes": Vec::from_iter(self.notes.iter().chain(&solution.notes)),
         });

@@ -68,7 +68,8 @@ impl<P: Definition> Scenario for Searched<P> {
 }
 
 fn present<P: Definition>(problem: &P, outcome: Outcome<Genome<P>>, sense: Sense) -> Solved {
-    let Outcome { best, front, bound, baseline, evaluations, seconds, stopped_by, trace, .. } = outcome;
+    let Outcome { best, front, bound, baseline, start, init, guide, evaluations, seconds, stopped_by, trace, .. } =
+        outcome;
     let mut solved = Solved { evaluations, stopped_by, trace, ..Solved::direct(problem.solution(&best), seconds) };
     if problem.objectives() > 1 {
         solved.extend_front(front.iter().map(|point| problem.solution(&point.genome)).chain([solved.solution.clone()]));
@@ -82,6 +83,8 @@ fn present<P: Definition>(problem: &P, outcome: Outcome<Genome<P>>, sense: Sense
         objective: sense.orient(score.value()),
         feasible: score.is_feasible(),
     });
+    solved.start = start.is_feasible().then(|| sense.orient(start.value()));
+    (solved.init, solved.guide) = (Some(init), Some(guide));
     solved.trace.iter_mut().for_each(|point| point.objective = sense.orient(point.objective));
     solved
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::schedule::Solution;
 use crate::search::pareto::non_dominated;
-use crate::search::{StoppedBy, TracePoint};
+use crate::search::{Guide, Init, StoppedBy, TracePoint};
 
 /// A solution and how it was reached. Values are in the objective's own direction.
 #[derive(Clone, Debug)]
@@ -26,8 +26,14 @@ pub struct Solved {
     pub bound: Option<f64>,
     /// Why no feasible solution exists, where a bound proves that.
     pub impossible: Option<String>,
-    /// The best of the heuristics that the search started from.
+    /// The best of the heuristics, if the solver took up their starts.
     pub baseline: Option<Baseline>,
+    /// The objective at which the search started, if there was one search and its start was feasible.
+    pub start: Option<f64>,
+    /// Where the search really started, if there was one.
+    pub init: Option<Init>,
+    /// Whether the problem really steered it, if there was one.
+    pub guide: Option<Guide>,
     /// How the best objective improved.
     pub trace: Vec<TracePoint>,
 }
@@ -57,6 +63,9 @@ impl Solved {
             bound: None,
             impossible: None,
             baseline: None,
+            start: None,
+            init: None,
+            guide: None,
             trace: Vec::new(),
         }
     }

@@ -1,5 +1,7 @@
 //! Incremental evaluation.
 
+use std::sync::OnceLock;
+
 use super::{Encoding, Genome, Move, Problem, Rng, Score};
 
 /// A current solution, with whatever cached state makes its moves cheap to price.
@@ -46,20 +48,41 @@ pub trait Cursor<P: Problem> {
     fn temperature(&self) -> Option<f64> {
         None
     }
+
+    /// Tells a new cursor the score of its solution, so that it need not evaluate it again.
+    fn assume(&mut self, _score: Score) {}
+
+    /// Whether it knows nothing but the fitness function.
+    #[doc(hidden)]
+    fn is_plain() -> bool
+    where
+        Self: Sized,
+    {
+        false
+    }
 }
 
-/// The cursor of a problem that gives no deltas: it evaluates in full, but never clones.
+/// The most moves whose scores are remembered at one solution.
+const REMEMBERED: usize = 1 << 12;
+
+/// The cursor of a problem that gives no deltas. It evaluates in full, once for each `peek`: a move that was
+/// priced is not priced again when it is made.
 #[derive(Debug)]
 pub struct FullCursor<'a, P: Problem> {
     problem: &'a P,
     genome: Genome<P>,
-    score: Score,
+    /// Equal to `genome`. Moves cannot be compared, so they are told apart by what they do to this.
+    twin: Genome<P>,
+    score: OnceLock<Score>,
+    /// The moves from here that came within their limits, and the last move if it did not.
+    priced: Vec<(Move<P>, Score)>,
+    rejected: Option<(Move<P>, Score)>,
 }
 
 impl<'a, P: Problem> FullCursor<'a, P> {
     /// A cursor at `genome`.
     pub fn new(problem: &'a P, genome: Genome<P>) -> Self {
-        Self { problem, score: problem.evaluate(&genome), genome }
+        Self { problem, twin: genome.clone(), genome, score: OnceLock::new(), priced: Vec::new(), rejected: None }
     }
 }
 
@@ -69,19 +92,45 @@ impl<P: Problem> Cursor<P> for FullCursor<'_, P> {
     }
 
     fn score(&self) -> Score {
-        self.score
+        *self.score.get_or_init(|| self.problem.evaluate(&self.genome).or_worst())
     }
 
-    fn peek(&mut self, step: Move<P>, _limit: Score) -> Score {
+    fn peek(&mut self, step: Move<P>, limit: Score) -> Score {
         let undo = self.problem.encoding().apply(&mut self.genome, step);
-        let score = self.problem.evaluate(&self.genome);
+        let score = self.problem.evaluate(&self.genome).or_worst();
         self.problem.encoding().apply(&mut self.genome, undo);
+        if self.priced.len() == REMEMBERED {
+            self.priced.sort_by(|(_, one), (_, other)| one.total_cmp(other));
+            self.priced.truncate(REMEMBERED / 2);
+        }
+        self.rejected = (score > limit).then_some((step, score));
+        self.priced.extend((score <= limit).then_some((step, score)));
         score
     }
 
     fn commit(&mut self, step: Move<P>) {
-        self.problem.encoding().apply(&mut self.genome, step);
-        self.score = self.problem.evaluate(&self.genome);
+        let encoding = self.problem.encoding();
+        encoding.apply(&mut self.genome, step);
+        let known = self.priced.drain(..).rev().chain(self.rejected.take()).find(|&(priced, _)| {
+            let undo = encoding.apply(&mut self.twin, priced);
+            let is_same = self.twin == self.genome;
+            if !is_same {
+                encoding.apply(&mut self.twin, undo);
+            }
+            is_same
+        });
+        if known.is_none() {
+            self.twin.clone_from(&self.genome);
+        }
+        self.score = known.map_or_else(OnceLock::new, |(_, score)| score.into());
+    }
+
+    fn assume(&mut self, score: Score) {
+        self.score = score.into();
+    }
+
+    fn is_plain() -> bool {
+        true
     }
 }
 
@@ -121,5 +170,9 @@ impl<P: Problem, C: Cursor<P> + ?Sized> Cursor<P> for Box<C> {
 
     fn temperature(&self) -> Option<f64> {
         (**self).temperature()
+    }
+
+    fn assume(&mut self, score: Score) {
+        (**self).assume(score);
     }
 }

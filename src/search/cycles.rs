@@ -17,6 +17,7 @@ pub(crate) fn in_cycles<P: Problem>(
     count: u32,
     mut cycle: impl FnMut(&mut Context<'_, P>),
 ) {
+    context.take_start();
     let decisions = context.encoding().decisions() as u64 + 10;
     let mut part = (1.0 / (libm::exp2(count.min(60).into()) - 1.0)).max(SHORTEST / context.remaining() as f64);
     let (mut left, mut unbudgeted) = (1.0, 100 * decisions);

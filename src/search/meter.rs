@@ -37,6 +37,7 @@ pub(super) struct Meter<'a> {
     credit: u64,
     granted: u64,
     stride: u64,
+    began: f64,
     polled_at: f64,
     ticked_at: f64,
     pub rules: &'a Rules<'a>,
@@ -53,7 +54,21 @@ impl<'a> Meter<'a> {
     pub fn new(rules: &'a Rules<'a>, island: usize, whole: Window) -> Self {
         let (now, window, stopped_by, trace, best) = (rules.clock.seconds(), whole, None, Vec::new(), Score::WORST);
         let (credit, granted, stride, polled_at, ticked_at) = (0, 0, 1, now, now);
-        Self { credit, granted, stride, polled_at, ticked_at, rules, island, whole, window, stopped_by, trace, best }
+        Self {
+            credit,
+            granted,
+            stride,
+            began: now,
+            polled_at,
+            ticked_at,
+            rules,
+            island,
+            whole,
+            window,
+            stopped_by,
+            trace,
+            best,
+        }
     }
 
     #[inline]
@@ -121,9 +136,10 @@ impl<'a> Meter<'a> {
     }
 
     fn until_stall(&self, now: f64) -> u64 {
-        match (self.rules.stop.stall, self.trace.last()) {
-            (Some(Stall::Evaluations(most)), Some(last)) => most.saturating_sub(self.granted - last.evaluations),
-            (Some(Stall::Time(most)), Some(last)) if now - last.seconds >= most.as_secs_f64() => 0,
+        let (evaluations, seconds) = self.trace.last().map_or((0, self.began), |last| (last.evaluations, last.seconds));
+        match self.rules.stop.stall {
+            Some(Stall::Evaluations(most)) => most.saturating_sub(self.granted - evaluations),
+            Some(Stall::Time(most)) if now - seconds >= most.as_secs_f64() => 0,
             _ => u64::MAX,
         }
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Score, Scored, StoppedBy};
+use super::{Guide, Init, Score, Scored, StoppedBy};
 
 /// The end of a search.
 #[derive(Clone, Debug)]
@@ -17,8 +17,14 @@ pub struct Outcome<G> {
     pub front: Vec<Scored<G>>,
     /// A proven lower bound on the first objective.
     pub bound: Option<f64>,
-    /// The best of the named heuristics that the search started from.
+    /// The best of the named heuristics, if the solver took up their starts.
     pub baseline: Option<(&'static str, Score)>,
+    /// The score of the start that the solver took up, or else of its first solution. Of islands, the best one's.
+    pub start: Score,
+    /// [`Init::Heuristic`] only if the problem gave starts and the solver took them up.
+    pub init: Init,
+    /// [`Guide::Problem`] only if the problem has guidance and the solver asked for it.
+    pub guide: Guide,
     /// The solutions or moves whose cost was worked out.
     pub evaluations: u64,
     /// The time taken, construction and bounds included.

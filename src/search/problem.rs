@@ -30,7 +30,7 @@ pub enum Guide {
     /// With its guiding cost, its guided moves and its ratings.
     #[default]
     Problem,
-    /// Not at all: the textbook method.
+    /// Not at all: by the score and the encoding's own moves alone.
     None,
 }
 
@@ -74,4 +74,18 @@ pub trait Problem: Sized + Sync {
     fn recipe(&self) -> Option<Recipe<Self>> {
         None
     }
+}
+
+/// Whether a problem has anything to steer with, so that [`Guide`] makes a difference.
+pub(super) fn can_guide<P: Problem>(problem: &P) -> bool {
+    fn is_plain<P: Problem, C: Cursor<P>>(_: impl FnOnce(Genome<P>) -> C) -> bool {
+        C::is_plain()
+    }
+    let mut rated = Vec::new();
+    !is_plain(|start| problem.cursor(start, Guide::Problem))
+        || problem.recipe().is_some()
+        || (0..problem.encoding().decisions()).any(|decision| {
+            problem.shortlist(decision, &mut rated);
+            !rated.is_empty()
+        })
 }

@@ -1,7 +1,7 @@
 //! Runs a solver on a problem: preparation, islands, and the final answer.
 
 use std::any::Any;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -9,9 +9,10 @@ use super::context::Common;
 use super::islands::Islands;
 use super::meter::{Meter, Rules};
 use super::pareto::non_dominated;
+use super::problem::can_guide;
 use super::{
-    Clock, Context, Encoding, Genome, Guide, Init, Observer, Operators, Outcome, Preparation, Problem, Score, Seed,
-    Solver, Stop, StoppedBy,
+    Clock, Context, Encoding, Genome, Guide, Init, Observer, Operators, Outcome, Preparation, Problem, Score, Scored,
+    Seed, Solver, Stop, StoppedBy,
 };
 use crate::error::ensure;
 use crate::{Error, Result};
@@ -172,8 +173,10 @@ impl<'a, P: Problem> Search<'a, P> {
 
         let mut preparation = Preparation::new(problem, &clock, init, guide);
         warm_starts.into_iter().for_each(|genome| _ = preparation.keep(genome, None));
+        let (warm_start, warm_starts) = (preparation.best().cloned(), preparation.starts.len());
         preparation.complete();
         let baseline = preparation.baseline();
+        let has_heuristics = init == Init::Heuristic && (baseline.is_some() || preparation.starts.len() > warm_starts);
         let Preparation { starts, bound, evaluation_seconds, .. } = preparation;
 
         let (decisions, prepared_at) = (problem.encoding().decisions(), clock.seconds());
@@ -187,19 +190,18 @@ impl<'a, P: Problem> Search<'a, P> {
         let finished = (cooperate || is_singleton).then(|| AtomicBool::new(is_singleton));
         let rules = Rules { stop: split.stop.ending(), bound, decisions, clock: &clock, observer, finished };
         let shared_best = cooperate.then(Mutex::default);
-        let common = Common { problem, starts: &starts, init, guide, operators, shared_best };
+        let common =
+            Common { problem, starts: &starts, warm_start: warm_start.as_ref(), init, guide, operators, shared_best };
         let mut islands = split.map(|island| {
             let meter = Meter::new(&rules, island, split.window(island, prepared_at, evaluation_seconds));
             let mut context = Context::new(&common, meter, seed.stream(island as u64));
-            if problem.objectives() > 1 || context.is_running() {
+            if is_singleton {
+                context.take_start();
+            }
+            if !is_singleton || problem.objectives() > 1 {
                 search(&mut context);
-                context.is_running();
             }
-            // Deltas can drift or be wrong, so the answer comes from a full evaluation.
-            for point in context.front.iter_mut().chain([&mut context.best]) {
-                let start = starts.iter().find(|start| start.genome == point.genome);
-                point.score = start.map_or_else(|| problem.evaluate(&point.genome), |start| start.score);
-            }
+            context.is_running();
             context
         })?;
 
@@ -209,11 +211,21 @@ impl<'a, P: Problem> Search<'a, P> {
             reason if is_unreachable && reason != Some(StoppedBy::Interrupt) => StoppedBy::Unreachable,
             reason => reason.unwrap_or(StoppedBy::Done),
         };
-        let points = islands.iter_mut().flat_map(|island| std::mem::take(&mut island.front)).collect();
-        let front = non_dominated(points, |point| point.score);
-        let winner = islands.into_iter().min_by(|a, b| a.best.score.total_cmp(&b.best.score));
-        let Context { best, meter, .. } = winner.ok_or_else(|| Error::new("no island ran"))?;
-        let best = starts.first().filter(|start| start.score < best.score).cloned().unwrap_or(best);
+        let took_start = islands.iter().any(|island| island.took_start);
+        let asked_guide = islands.iter().any(|island| island.asked_guide.load(Ordering::Relaxed));
+        let start = islands.iter().filter_map(|island| island.start).min_by(Score::total_cmp);
+        // Deltas can drift or be wrong, so the answer comes from a full evaluation.
+        let check = |genome: Genome<P>, checked: Option<Score>| {
+            let known = checked.or_else(|| starts.iter().find(|start| start.genome == genome).map(|start| start.score));
+            Scored { score: known.unwrap_or_else(|| problem.evaluate(&genome)), genome }
+        };
+        let points = islands.iter_mut().flat_map(|island| std::mem::take(&mut island.front));
+        let front = non_dominated(points.map(|point| check(point.genome, None)).collect(), |point| point.score);
+        let winner = islands.into_iter().min_by(|a, b| a.to_beat.total_cmp(&b.to_beat));
+        let Context { best, checked, meter, mut rng, .. } = winner.ok_or_else(|| Error::new("no island ran"))?;
+        let best = check(best.map_or_else(|| problem.encoding().random(&mut rng), |best| best.genome), checked);
+        let credited = if took_start { starts.first() } else { warm_start.as_ref() };
+        let best = credited.filter(|start| start.score < best.score).cloned().unwrap_or(best);
         let mut trace = meter.trace;
         trace.iter_mut().for_each(|point| point.evaluations = evaluations.min(point.evaluations * split.count as u64));
         Ok(Outcome {
@@ -221,7 +233,10 @@ impl<'a, P: Problem> Search<'a, P> {
             score: best.score,
             front,
             bound,
-            baseline,
+            baseline: baseline.filter(|_| took_start),
+            start: start.unwrap_or(best.score),
+            init: if took_start && has_heuristics { Init::Heuristic } else { Init::Random },
+            guide: if asked_guide && can_guide(problem) { guide } else { Guide::None },
             evaluations,
             seconds: clock.seconds(),
             stopped_by,

@@ -52,6 +52,12 @@ impl Score {
         Self { violation, ..self }
     }
 
+    /// The worst score in place of one that holds a NaN, which nothing could be compared with.
+    #[inline]
+    pub(crate) fn or_worst(self) -> Self {
+        if self.violation.is_nan() || self.objectives.iter().any(|value| value.is_nan()) { Self::WORST } else { self }
+    }
+
     /// The first objective.
     #[inline]
     pub const fn value(&self) -> f64 {

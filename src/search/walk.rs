@@ -30,14 +30,13 @@ impl<P: Problem, C: Cursor<P>> Walk<P, C> {
         } else if self.anchor.is_some() {
             self.journal.push(step);
         }
-        let score = self.cursor.score();
-        let improved = score < context.best().score;
-        if improved {
-            let (encoding, replay) = (context.encoding(), self.anchor == Some(context.revision()));
-            context.improve(score, |best| match replay {
+        let (score, genome, encoding) = (self.cursor.score(), self.cursor.genome(), context.encoding());
+        let improved = score < context.to_beat
+            && context.improve(genome, score, |best, revision| match self.anchor == Some(revision) {
                 true => self.journal.iter().for_each(|&step| _ = encoding.apply(best, step)),
-                false => best.clone_from(self.cursor.genome()),
+                false => best.clone_from(genome),
             });
+        if improved {
             self.journal.clear();
             self.anchor = Some(context.revision());
         }

@@ -21,6 +21,9 @@ impl Solver for Auto {
         if context.problem().objectives() > 1 {
             return Nsga2::default().search(context);
         }
+        if !context.take_start() {
+            return;
+        }
         if let Some(recipe) = context.problem().recipe().filter(|_| context.guide() == Guide::Problem) {
             recipe(context);
         }

@@ -54,7 +54,7 @@ impl Roulette {
         let mut incumbent = Population::seed(1, 100.0 * self.patience, context)?;
         let (mut ranks, mut trial) = (Choices::new(context, 1.0), incumbent.members[0].clone());
         loop {
-            incumbent.evaluator.go_to(&trial.genome, context)?;
+            incumbent.evaluator.go_to(&trial.genome, None, context)?;
             let walk = &mut incumbent.evaluator.walk;
             let has_settled = self.migrate(walk, &mut ranks, context)?;
             trial.genome.clone_from(walk.cursor.genome());

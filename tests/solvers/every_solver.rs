@@ -26,9 +26,13 @@ fn solves_wide_decisions(solver: &impl Solver) {
 }
 
 fn spends_exactly_its_budget(solver: &impl Solver) {
-    for budget in [1, 2, 17, 300, 1501] {
-        let outcome = solver.solve(&Dials::new(10, 4), Stop::evaluations(budget), Seed(1));
+    for (budget, islands) in [(1, 1), (2, 1), (17, 1), (300, 1), (1501, 1), (20_000, 1), (3, 3), (5000, 3)] {
+        let dials = Dials::new(10, 4);
+        let settings = Settings { stop: Stop::evaluations(budget), islands: Some(islands), ..Settings::default() };
+        let outcome = Search::with(&dials, settings).run(solver).unwrap();
         assert_eq!((outcome.evaluations, outcome.stopped_by), (budget, StoppedBy::Evaluations));
+        // The answer is evaluated once more, as a check.
+        assert_eq!(dials.evaluated.into_inner(), budget + 1);
     }
 }
 

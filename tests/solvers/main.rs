@@ -1,5 +1,6 @@
 //! The search core, the encodings and the generic solvers.
 
+mod credit;
 mod every_solver;
 mod fronts;
 mod kit;

@@ -22,8 +22,8 @@ fn every_evaluation_is_counted() {
         let dials = Dials::new(10, 4);
         let settings = Settings { stop: Stop::evaluations(1000), islands: Some(islands), ..Settings::default() };
         assert_eq!(Search::with(&dials, settings).run(&Random::default()).unwrap().evaluations, 1000);
-        // Each island's answer is evaluated once more, as a check.
-        assert_eq!(dials.evaluated.into_inner(), 1000 + islands as u64);
+        // The answer is evaluated once more, as a check.
+        assert_eq!(dials.evaluated.into_inner(), 1000 + 1);
     }
 }
 
@@ -180,6 +180,7 @@ impl Solver for Portions {
 
     fn search<P: Problem>(&self, context: &mut Context<'_, P>) {
         let spend = |context: &mut Context<'_, P>| while context.proceed() {};
+        context.best();
         context.portion(0.25, 7, spend);
         assert_eq!(context.evaluations(), 1 + 25);
         context.portion(0.4, 7, |context| {

@@ -70,6 +70,7 @@ impl Scenario for Smpia {
         let mut monitor =
             Monitor { settings: &settings, clock, flows, played: 0, best: None, ticked_at: 0.0, interrupted_at: None };
         let (mut best, mut searched): (Option<(Solution, &Choice)>, u64) = (None, 0);
+        let mut help = None;
         for candidate in &candidates {
             if best.is_some() && monitor.clock.is_cancelled() {
                 break;
@@ -78,6 +79,7 @@ impl Scenario for Smpia {
             let solution = self.run_while(&mut *policy, settings.seed, settings.read_in_full, &mut |statistics| {
                 monitor.goes_on(statistics)
             })?;
+            help = help.or(policy.help());
             (searched, monitor.played) = (searched + policy.evaluations(), monitor.played + self.flows());
             if monitor.best.is_none_or(|best| solution.score < best) {
                 monitor.best = Some(solution.score);
@@ -92,8 +94,15 @@ impl Scenario for Smpia {
             solution.notes.push("a simulation runs to its end; `window_evaluations` sets its search budget".to_owned());
         }
         let stopped_by = if monitor.clock.is_cancelled() { StoppedBy::Interrupt } else { StoppedBy::Done };
-        let evaluations = searched.max(1);
-        Ok(Solved { parameters, evaluations, stopped_by, ..Solved::direct(solution, monitor.clock.seconds()) })
+        let (evaluations, (init, guide)) = (searched.max(1), help.unzip());
+        Ok(Solved {
+            parameters,
+            evaluations,
+            stopped_by,
+            init,
+            guide,
+            ..Solved::direct(solution, monitor.clock.seconds())
+        })
     }
 
     fn check(&self, rows: &[Row]) -> Result<Solution> {

@@ -65,6 +65,7 @@ impl Solver for Nsga2 {
 
     fn search<P: Problem>(&self, context: &mut Context<'_, P>) {
         let mut archive = Archive::new(affordable(self.archive, context), context.problem().objectives());
+        context.take_start();
         for start in context.starts() {
             archive.offer(&start.genome, start.score);
         }
@@ -96,7 +97,7 @@ impl Nsga2 {
             // The worse half is memory for the next children.
             pool.extend(order[size..].iter().chain(&order[..size]).filter_map(|&index| unsorted[index].take()));
             let (children, parents) = pool.split_at_mut(size);
-            let mut evaluator = Evaluator::new(&parents[context.rng.below(size)].genome, context);
+            let mut evaluator = Evaluator::new(&parents[context.rng.below(size)], context);
             for child in children {
                 variation.breed(&mut child.genome, select_mates(parents, &mut context.rng), &mut evaluator, context);
                 evaluator.assess(child, context)?;

@@ -48,8 +48,7 @@ impl<'a, P: Problem> Evaluator<'a, P> {
         most: u64,
         context: &mut Context<'a, P>,
     ) -> Flow {
-        unless_stopped(context.proceed())?;
-        self.go_to(&member.genome, context)?;
+        self.go_to(&member.genome, None, context)?;
         let walk = &mut self.walk;
         let (mut patience, end) = (Patience::new(patience, context), context.evaluations().saturating_add(most));
         let mut now = walk.cursor.cost();

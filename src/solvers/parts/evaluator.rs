@@ -40,15 +40,22 @@ pub struct Evaluator<'a, P: Problem> {
 }
 
 impl<'a, P: Problem> Evaluator<'a, P> {
-    /// An evaluator that stands at `genome`.
-    pub fn new(genome: &Genome<P>, context: &mut Context<'a, P>) -> Self {
-        let cursor: Box<dyn Cursor<P> + 'a> = Box::new(context.cursor(genome.clone()));
+    /// An evaluator that stands at a member that has been assessed.
+    pub fn new(member: &Member<Genome<P>>, context: &mut Context<'a, P>) -> Self {
+        Self::at(&member.genome, Some(member.score), context)
+    }
+
+    /// An evaluator that stands at `genome`, which it prices unless the score is `known`.
+    pub fn at(genome: &Genome<P>, known: Option<Score>, context: &mut Context<'a, P>) -> Self {
+        let mut cursor: Box<dyn Cursor<P> + 'a> = Box::new(context.problem().cursor(genome.clone(), context.guide()));
+        known.into_iter().for_each(|score| cursor.assume(score));
         let is_guided = context.guide() == Guide::Problem;
         Self { walk: Walk::new(cursor, context), learns: false, problem: context.problem(), is_guided }
     }
 
-    /// Goes to `genome`: choice by choice if the cursor learns, and otherwise with a new cursor.
-    pub fn go_to(&mut self, genome: &Genome<P>, context: &mut Context<'a, P>) -> Flow {
+    /// Goes to `genome`: choice by choice if the cursor learns, and otherwise with a new cursor, which
+    /// takes an evaluation unless the score is `known`.
+    pub fn go_to(&mut self, genome: &Genome<P>, known: Option<Score>, context: &mut Context<'a, P>) -> Flow {
         let encoding = self.problem.encoding();
         if self.learns {
             for decision in 0..encoding.decisions() {
@@ -60,8 +67,8 @@ impl<'a, P: Problem> Evaluator<'a, P> {
             }
         }
         if !self.stands_at(genome) {
-            unless_stopped(context.is_running())?;
-            *self = Self::new(genome, context);
+            unless_stopped(context.is_running() && (known.is_some() || context.proceed()))?;
+            *self = Self::at(genome, known, context);
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! What population methods share: seeding, replacement, migration and restarts.
 
-use super::{Evaluator, Flow, Member, Patience};
-use crate::search::{Context, Encoding, Genome, Init, Problem, Score};
+use super::{Evaluator, Flow, Member, Patience, unless_stopped};
+use crate::search::{Context, Encoding, Genome, Init, Problem, Score, Scored};
 
 /// A population holds at most about this many genes.
 const GENES: usize = 1 << 22;
@@ -31,8 +31,9 @@ impl<'a, P: Problem> Population<'a, P> {
     ///
     /// It restarts after `patience` evaluations per decision without a lower cost.
     pub fn seed(size: usize, patience: f64, context: &mut Context<'a, P>) -> Flow<Self> {
-        let (best, size) = (context.best().genome.clone(), affordable(size, context));
-        let mut evaluator = Evaluator::new(&best, context);
+        unless_stopped(context.take_start())?;
+        let (Scored { genome: best, score }, size) = (context.best().clone(), affordable(size, context));
+        let mut evaluator = Evaluator::at(&best, Some(score), context);
         let starts = context.starts().iter().map(|start| &start.genome).filter(|&start| *start != best);
         let seeds: Vec<_> = [&best].into_iter().chain(starts).collect();
         let is_random = context.init() == Init::Random || context.starts().is_empty();
@@ -135,7 +136,7 @@ impl<'a, P: Problem> Population<'a, P> {
     /// Moves the evaluator to the leader and lets its guide adapt. Says whether that changed the costs.
     fn follow_leader(&mut self, context: &mut Context<'a, P>) -> Flow<bool> {
         let leader = &self.members[self.leader()];
-        self.evaluator.go_to(&leader.genome, context)?;
+        self.evaluator.go_to(&leader.genome, Some(leader.score), context)?;
         self.evaluator.adapt(progress(context), context.best().score);
         let (old, new) = (leader.cost, self.evaluator.cost());
         let changed = old.improves_on(&new) || new.improves_on(&old);

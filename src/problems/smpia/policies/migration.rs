@@ -5,6 +5,7 @@ use super::ranks::Ranks;
 use crate::Result;
 use crate::problems::smpia::{Cloud, Flow, Window};
 use crate::search::Rng;
+use crate::search::{Guide, Init};
 
 /// `smpia`: lets a base policy bind flows, and decides again when one is ready or its VM is down or full.
 ///
@@ -64,5 +65,9 @@ impl Policy for Migration<'_> {
 
     fn evaluations(&self) -> u64 {
         self.base.evaluations()
+    }
+
+    fn help(&self) -> Option<(Init, Guide)> {
+        self.base.help()
     }
 }

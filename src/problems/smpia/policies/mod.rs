@@ -17,6 +17,7 @@ pub use rule::Rule;
 use super::{Cloud, Flow, Window};
 use crate::Result;
 use crate::search::Rng;
+use crate::search::{Guide, Init};
 
 /// An online scheduler. It binds flows when they are admitted, places them when they are ready, or both.
 ///
@@ -59,5 +60,10 @@ pub trait Policy {
     /// The evaluations that it has spent on search.
     fn evaluations(&self) -> u64 {
         0
+    }
+
+    /// The start and the guidance that its searches have used, if it has searched.
+    fn help(&self) -> Option<(Init, Guide)> {
+        None
     }
 }

@@ -67,7 +67,13 @@ impl PolicyFactory<'_> {
         parameters.extend(budget.map(|budget| (BUDGET.to_owned(), json!(budget))));
         let settings = Settings { cancel, operators, ..Settings::default() };
         solver.accept(&Binding::smallest(), Settings { stop: Stop::evaluations(u64::MAX), ..settings.clone() })?;
-        let policy = Searching { solver, settings, window_evaluations: budget.map(|budget| budget.0), evaluations: 0 };
+        let policy = Searching {
+            solver,
+            settings,
+            window_evaluations: budget.map(|budget| budget.0),
+            evaluations: 0,
+            help: None,
+        };
         Ok(ConfiguredPolicy { policy: Box::new(policy), parameters })
     }
 }

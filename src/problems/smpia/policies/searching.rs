@@ -6,7 +6,7 @@ use super::{Policy, Rule};
 use crate::Result;
 use crate::problems::smpia::{Binding, Window};
 use crate::scenario::Configured;
-use crate::search::{Seed, Settings, Stop};
+use crate::search::{Guide, Init, Seed, Settings, Stop};
 
 const EVALUATIONS_PER_FLOW: u64 = 50;
 /// Some solvers read every gene in each evaluation, so a huge window must get fewer of them.
@@ -19,6 +19,7 @@ pub struct Searching {
     pub settings: Settings<'static>,
     pub window_evaluations: Option<u64>,
     pub evaluations: u64,
+    pub help: Option<(Init, Guide)>,
 }
 
 impl Policy for Searching {
@@ -33,10 +34,19 @@ impl Policy for Searching {
         let binding = Binding::of(window)?;
         let outcome = self.solver.run(&binding, settings, None)?;
         self.evaluations += outcome.evaluations;
+        if outcome.evaluations > 0 {
+            let (init, guide) = self.help.get_or_insert((Init::Random, Guide::None));
+            *init = if outcome.init == Init::Heuristic { outcome.init } else { *init };
+            *guide = if outcome.guide == Guide::Problem { outcome.guide } else { *guide };
+        }
         outcome.best.iter().enumerate().try_for_each(|(index, &bin)| window.bind(index, binding.vm(bin)))
     }
 
     fn evaluations(&self) -> u64 {
         self.evaluations
+    }
+
+    fn help(&self) -> Option<(Init, Guide)> {
+        self.help
     }
 }
