@@ -76,13 +76,14 @@ pub fn run(arguments: Arguments, registry: &Registry) -> Result<Status> {
 
     let run = registry.open(file)?;
     let given = start.as_deref().map(read_schedule).transpose()?;
+    let sense = run.accept(&solver, stop)?;
     let inputs: Vec<PathBuf> = run.files().iter().cloned().chain(start).collect();
     let [out, report] = [out, report].map(|path| path.map(|path| Destination::new(path, &inputs)).transpose());
     let (out, report) = (out?, report?);
     let is_csv =
         out.as_ref().map_or(Ok(false), |out| is_csv(out.path(), report.as_ref().map(Destination::path), &run))?;
 
-    let bar = SearchBar::new(run.accept(&solver, stop)?);
+    let bar = SearchBar::new(sense);
     let (threads, read_in_full) = (threads.map_or_else(cores, NonZero::get), json || out.is_some() || report.is_some());
     let job = Settings { seed, threads, read_in_full, cancel: Some(cancel), observer: Some(&bar), ..run.job(stop) };
     let result = run.solve_from(given.as_ref(), &solver, job);

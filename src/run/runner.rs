@@ -1,6 +1,7 @@
 //! One instance, ready to be solved or to check schedules any number of times.
 
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use serde_json::Value;
 
@@ -19,8 +20,11 @@ pub struct Run<'r> {
     problem: Choice,
     parameters: Value,
     input: Input,
+    /// Those of the run, its workload and its hardware.
     files: Vec<PathBuf>,
     notes: Vec<String>,
+    /// These and the problem's own, which are known once it has been loaded.
+    all_files: OnceLock<Vec<PathBuf>>,
 }
 
 impl<'r> Run<'r> {
@@ -39,7 +43,8 @@ impl<'r> Run<'r> {
         let (hardware, workload) = (input.hardware().unwrap_or(&no_hardware), input.workload().unwrap_or(&no_workload));
         named.info.admit(&input.goal, hardware, &workload.tasks).map_err(|error| error.at(input.place()))?;
         let notes = [&workload.notes[..], &hardware.notes].concat();
-        let mut run = Self { registry, named, problem, parameters, input, files, notes };
+        let input = input.given(problem.parameters.clone());
+        let mut run = Self { registry, named, problem, parameters, input, files, notes, all_files: OnceLock::new() };
         // Renting takes its objective from the limits, so a heuristic that sets them runs for the makespan.
         let stated = run.input.goal.objective.clone();
         if run.rents() && stated.is_none() {
@@ -81,9 +86,18 @@ impl<'r> Run<'r> {
         &self.input
     }
 
-    /// The files that were read.
+    /// The files that it reads, the problem's own included.
     pub fn files(&self) -> &[PathBuf] {
-        &self.files
+        if self.all_files.get().is_none() {
+            // An error shows when the run is used.
+            _ = self.load();
+        }
+        self.all_files.get().unwrap_or(&self.files)
+    }
+
+    /// Those that the problem reads anew each time that it is loaded.
+    pub(crate) fn own_files(&self) -> &[PathBuf] {
+        &self.files()[self.files.len()..]
     }
 
     /// What a user should know of how the workload and the hardware were read.
@@ -171,6 +185,7 @@ impl<'r> Run<'r> {
     pub(crate) fn load(&self) -> Result<Box<dyn Scenario>> {
         let Goal { objective, deadline, budget, place, .. } = &self.input.goal;
         let problem = (self.named.load)(&self.problem.parameters, &self.input);
+        self.all_files.get_or_init(|| [self.files.clone(), self.input.own_files(&self.parameters)].concat());
         let problem = problem.map_err(|error| error.at(&self.problem.place).at(self.input.place()))?;
         if problem.criteria().is_none() && (objective.is_some() || deadline.is_some() || budget.is_some()) {
             return Err(place.error(format!("problem `{}` takes no objective or constraints", self.problem.name)));

@@ -24,7 +24,7 @@ pub trait Definition: Problem + Send + 'static {
     type Parameters: DeserializeOwned + Serialize + JsonSchema + Send + Sync;
 
     /// Builds the problem. This runs for every run and off the clock, so heavy work belongs in
-    /// [`Problem::prepare`].
+    /// [`Problem::prepare`]. [`Input::read`] reads a file that the parameters name.
     fn load(parameters: &Self::Parameters, input: &Input) -> Result<Self>;
 
     /// The goal, for a problem that follows a run's objective and constraints. Others refuse them.

@@ -1,8 +1,12 @@
 //! What a problem is loaded from.
 
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::document::Node;
+use itertools::Itertools;
+
+use super::files::{distinct, named_files, scalars};
+use crate::document::{Node, read_text};
 use crate::model::{Hardware, Instance, Rules, Workload};
 use crate::schedule::Goal;
 use crate::{Error, Place, Result};
@@ -16,6 +20,9 @@ pub struct Input {
     pub own_workload: Option<Node>,
     parts: Parts,
     place: Place,
+    /// The problem's parameters as written, which know the file that each path is relative to.
+    parameters: Node,
+    opened: Arc<Mutex<Vec<PathBuf>>>,
 }
 
 #[derive(Clone, Debug)]
@@ -33,13 +40,50 @@ impl Input {
             }
             (workload, hardware) => Parts::Apart(workload.map(Arc::new), hardware.map(Arc::new)),
         };
-        Ok(Self { goal: Goal::default(), own_workload: None, parts, place })
+        Ok(Self {
+            goal: Goal::default(),
+            own_workload: None,
+            parts,
+            place,
+            parameters: Node::default(),
+            opened: Arc::default(),
+        })
     }
 
     /// The same, to be checked by these rules.
     pub(crate) fn under(self, rules: Rules) -> Self {
         let Parts::Bound(instance) = self.parts else { return self };
         Self { parts: Parts::Bound(Arc::new(Arc::unwrap_or_clone(instance).under(rules))), ..self }
+    }
+
+    /// The same, for a problem with these parameters.
+    pub(crate) fn given(self, parameters: Node) -> Self {
+        Self { parameters, ..self }
+    }
+
+    /// The text of a file of the problem's own, found and tracked as by [`path`](Self::path).
+    pub fn read(&self, path: impl AsRef<Path>) -> Result<String> {
+        read_text(self.path(path))
+    }
+
+    /// Where a file of the problem's own lies: relative to the file whose parameters name it, or else to the run file.
+    /// It is then an input, which no output replaces and a study watches for changes.
+    pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {
+        let naming = scalars(&self.parameters).into_iter().find(|(text, _)| Path::new(text) == path.as_ref());
+        let path = naming.map_or(&self.place, |(_, place)| place).resolve(path);
+        let mut opened = self.opened.lock().unwrap_or_else(PoisonError::into_inner);
+        if !opened.contains(&path) {
+            opened.push(path.clone());
+        }
+        path
+    }
+
+    /// The files that the problem has asked for, and those that its full `parameters` name.
+    pub(crate) fn own_files(&self, parameters: &serde_json::Value) -> Vec<PathBuf> {
+        let origins = scalars(&self.parameters).into_iter().map(|(_, place)| place).chain([&self.place]);
+        let named = named_files(parameters, &origins.unique_by(|place| &place.file).collect_vec());
+        let opened = self.opened.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        distinct(opened.into_iter().filter(|path| path.is_file()).chain(named))
     }
 
     /// The workload on its VMs.

@@ -7,6 +7,7 @@
 mod catalogue;
 mod choice;
 mod definition;
+pub(crate) mod files;
 mod generate;
 mod info;
 mod input;

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use serde_json::{Value, json};
 
-use super::fingerprint::Fingerprint;
+use super::fingerprint::{Fingerprint, Watched};
 use super::fronts::Frame;
 use super::record::Record;
 use super::sources::Source;
@@ -32,6 +32,8 @@ pub(super) struct Case<'r> {
     pub sense: Sense,
     pub stop: Stop,
     pub files: Vec<PathBuf>,
+    /// The problem's own files, which each run reads anew.
+    pub watched: Watched,
     pub notes: Vec<String>,
     /// Covers the contents of its files, its problem, goal and stop rules, and no path.
     pub fingerprint: Fingerprint,
@@ -55,6 +57,7 @@ impl<'r> Case<'r> {
             parameters: run.parameters().clone(),
             sharing: linked.map(|instance| instance.hardware().network.sharing),
             files: run.files().to_vec(),
+            watched: Watched::new(run.own_files()),
             notes: run.notes().to_vec(),
             loaded: Mutex::default(),
             source,

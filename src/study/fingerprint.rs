@@ -3,14 +3,15 @@
 use std::fmt;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::time::SystemTime;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use sha2::{Digest, Sha256};
 
 use crate::run::Registry;
-use crate::{Error, Result};
+use crate::{Error, Place, Result};
 
 /// The first 128 bits of a SHA-256 digest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -56,6 +57,26 @@ impl Fingerprint {
     fn finish(hasher: Sha256) -> Self {
         Self(hasher.finalize().iter().take(16).fold(0, |bits, &byte| bits << 8 | u128::from(byte)))
     }
+}
+
+/// Files that runs read for themselves, so that a change would put a run under the wrong fingerprint.
+pub(super) struct Watched(Vec<(PathBuf, Option<(u64, SystemTime)>)>);
+
+impl Watched {
+    pub fn new(files: &[PathBuf]) -> Self {
+        Self(files.iter().map(|path| (path.clone(), stamp(path))).collect())
+    }
+
+    pub fn ensure_unchanged(&self) -> Result<()> {
+        let changed = self.0.iter().find(|(path, first)| stamp(path) != *first);
+        changed
+            .map_or(Ok(()), |(path, _)| Err(Place::file(path).error("it changed while the study ran; start it again")))
+    }
+}
+
+fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
+    let found = path.metadata().ok()?;
+    Some((found.len(), found.modified().ok()?))
 }
 
 impl fmt::Display for Fingerprint {

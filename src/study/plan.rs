@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use rayon::prelude::*;
+use serde_json::json;
 
 use super::case::Case;
-use super::fingerprint::Fingerprint;
+use super::fingerprint::{Fingerprint, Watched};
 use super::sources::Source;
 use super::{Entrant, Method, StudyFile};
 use crate::run::Registry;
+use crate::scenario::files::named_files;
 use crate::{Error, Result};
 
 /// The most runs in a study.
@@ -24,6 +26,8 @@ pub struct Plan<'r> {
     inputs: Vec<PathBuf>,
     /// For each solver, its settings and the programs behind it.
     fingerprints: Vec<Fingerprint>,
+    /// The files that solvers' parameters name.
+    pub(super) watched: Watched,
 }
 
 /// One run to be made.
@@ -52,20 +56,19 @@ impl<'r> Plan<'r> {
 
         let files = cases.iter().flat_map(|case| case.files.iter().cloned());
         let mut inputs = study.path().map(Path::to_owned).into_iter().chain(files).collect_vec();
-        let mut fingerprints = Vec::new();
+        let (mut fingerprints, mut named) = (Vec::new(), Vec::new());
         for Entrant { method, .. } in &study.solvers {
-            fingerprints.push(match method {
-                Method::Named(choice) => Fingerprint::of(&(program, choice)),
-                Method::Command(command) => {
-                    let files = command.files()?;
-                    let contents = files.iter().map(|path| Fingerprint::of_file(path)).collect::<Result<Vec<_>>>()?;
-                    inputs.extend(files);
-                    Fingerprint::of(&(program, command.settings(), contents))
-                }
-            });
+            let (settings, files) = match method {
+                Method::Named(choice) => (json!(choice), named_files(&json!(choice.parameters), &[&choice.place])),
+                Method::Command(command) => (command.settings(), command.files()?),
+            };
+            let contents = files.iter().map(|path| Fingerprint::of_file(path)).collect::<Result<Vec<_>>>()?;
+            fingerprints.push(Fingerprint::of(&(program, settings, contents)));
+            named.extend(files.iter().filter(|_| method.choice().is_some()).cloned());
+            inputs.extend(files);
         }
         let inputs = inputs.into_iter().sorted_unstable().dedup().collect();
-        let plan = Self { registry, study, cases, inputs, fingerprints };
+        let plan = Self { registry, study, cases, inputs, fingerprints, watched: Watched::new(&named) };
         if plan.runs() > MAX_RUNS {
             let cause = format!("the study has {} runs, and the limit is {MAX_RUNS}", plan.runs());
             return Err(plan.study.place_of("runs").error(cause));

@@ -95,6 +95,7 @@ impl<'r> Plan<'r> {
                 let run = self.cases[trial.case].load(self.registry, &self.study)?;
                 _held = Some(run.clone());
                 let record = Record { key: trial.key, ..self.attempt(trial, &run, options)? };
+                self.cases[trial.case].watched.ensure_unchanged().and(self.watched.ensure_unchanged())?;
                 // A run that was cut short is not the run that the study asks for.
                 if !options.is_cancelled() {
                     keep(&record)?;

@@ -7,6 +7,7 @@ mod compare;
 mod folder;
 mod library;
 mod mistakes;
+mod own_problem;
 mod resume;
 mod slurm;
 mod support;

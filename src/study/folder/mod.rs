@@ -15,13 +15,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::document::read_text;
 use crate::output::{Destination, Staged, make_folder};
+use crate::scenario::files::STUDY_MARKER as MARKER;
 use crate::{Error, Place, Result};
 
 /// The version of the folder's layout.
 const FORMAT: u32 = 1;
 
-/// Marks a folder as a study's. It is the first thing to be written there.
-const MARKER: &str = "metasched.json";
 const RECORDS: &str = "records";
 const MANIFEST: &str = "records/gathered.json";
 pub const RESULTS: &str = "results.csv";
