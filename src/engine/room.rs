@@ -59,6 +59,12 @@ impl Occupancy {
         self.named.iter_mut().zip(need.named).for_each(|(held, need)| *held += need);
     }
 
+    /// The least that has room for either.
+    pub fn widened(self, other: Self) -> Self {
+        let named = std::array::from_fn(|index| self.named[index].max(other.named[index]));
+        Self { cores: self.cores.max(other.cores), ram: self.ram.max(other.ram), named }
+    }
+
     #[inline]
     pub fn free(&mut self, need: Self) {
         self.cores -= need.cores;

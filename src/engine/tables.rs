@@ -221,8 +221,13 @@ impl Tables {
 
     #[inline]
     pub fn transfer(&self, edge: &Neighbour, from: usize, to: usize) -> f64 {
-        let apart = if edge.timed { edge.amount } else { seconds(self.link(from, to), edge.amount) };
-        std::hint::select_unpredictable(from == to, 0.0, apart)
+        std::hint::select_unpredictable(from == to, 0.0, self.crossing(edge, from, to))
+    }
+
+    /// An edge's seconds between two different VMs that are like these, as two of one type are.
+    #[inline]
+    pub fn crossing(&self, edge: &Neighbour, from: usize, to: usize) -> f64 {
+        if edge.timed { edge.amount } else { seconds(self.link(from, to), edge.amount) }
     }
 
     /// The mean over pairs of different VMs.

@@ -2,13 +2,19 @@
 
 mod dynamic;
 mod gaps;
+mod ic_pcp;
+mod leased;
 mod levelled;
 mod profile;
+mod prolis;
 mod ranked;
 mod scheduler;
 
 use std::sync::Arc;
 
+pub use ic_pcp::ic_pcp;
+pub use leased::{Leased, MayOpen};
+pub use prolis::prolis;
 pub use ranked::{earliest_finish, heft_order};
 pub use scheduler::{GiveUp, Placing, Scheduler};
 
