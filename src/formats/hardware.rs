@@ -11,6 +11,7 @@ use serde::de::IgnoredAny;
 
 use super::builder::member_names;
 use super::names::Name;
+use super::price_list::{self, PriceListSpec, is_price_list};
 use super::resources::ResourcesSpec;
 use crate::document::{Node, Value};
 use crate::error::ensure;
@@ -31,9 +32,9 @@ pub(crate) struct HardwareSpec {
     #[serde(default, rename = "vms")]
     #[schemars(with = "Option<Vec<VmSpec>>", !default)]
     _vms: Vec<IgnoredAny>,
-    /// The types of VM that can be rented in any number.
+    /// The types of VM that can be rented in any number: written out, or from a price list.
     #[serde(default, rename = "rent")]
-    #[schemars(with = "Option<Vec<VmSpec>>", !default)]
+    #[schemars(with = "Option<RentForms>", !default)]
     _rent: IgnoredAny,
     /// The links between VMs, by how far apart they are.
     network: Option<NetworkSpec>,
@@ -41,6 +42,15 @@ pub(crate) struct HardwareSpec {
     #[serde(default, rename = "billing")]
     #[schemars(with = "Option<BillingForms>", !default)]
     _billing: IgnoredAny,
+}
+
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[allow(dead_code, reason = "it only describes a schema")]
+enum RentForms {
+    Types(Vec<VmSpec>),
+    Path(String),
+    List(Box<PriceListSpec>),
 }
 
 #[derive(JsonSchema)]
@@ -146,32 +156,39 @@ struct TierSpec {
 }
 
 impl Hardware {
-    /// Reads a hardware file.
+    /// Reads a hardware file, or a price list: a file whose name ends in `.csv` or `.tsv`.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        from_map(&Node::read(path)?, &[])
+        from_file(path.as_ref(), &[])
     }
 
     /// Reads a run file's `hardware`: the map itself, or a path relative to that file. A VM may also have
     /// the `vm_keys`, which are kept in its `extras`.
     pub fn from_node(node: &Node, vm_keys: &[&str]) -> Result<Self> {
         match node.text() {
-            Some(path) => from_map(&Node::read(node.place.resolve(path))?, vm_keys),
+            Some(path) => from_file(&node.place.resolve(path), vm_keys),
             None => from_map(node, vm_keys),
         }
     }
 }
 
+fn from_file(path: &Path, vm_keys: &[&str]) -> Result<Hardware> {
+    if is_price_list(path) { price_list::read(path) } else { from_map(&Node::read(path)?, vm_keys) }
+}
+
 fn from_map(node: &Node, vm_keys: &[&str]) -> Result<Hardware> {
     let spec: HardwareSpec = node.decode()?;
     let network = network(spec.network.unwrap_or_default()).map_err(|error| error.at(node.place_of("network")))?;
-    let mut platform = Platform { hardware: Hardware { network, ..Hardware::default() }, ..Platform::default() };
+    let rented = match node.get("rent") {
+        Some(list) if !matches!(list.value, Value::List(_) | Value::Null) => price_list::from_node(list)?,
+        _ => types(node.list("rent")?, vm_keys)?,
+    };
+    let mut platform = Platform { hardware: Hardware { network, ..rented }, ..Platform::default() };
     for host in node.list("hosts")? {
         platform.add_hosts(host.decode()?).map_err(|error| error.at(&host.place))?;
     }
     for vm in node.list("vms")? {
         platform.add_vms(vm, vm_keys).map_err(|error| error.at(&vm.place))?;
     }
-    platform.add_types(node.list("rent")?, vm_keys)?;
     let mut hardware = platform.finish();
     if hardware.vms.is_empty() && hardware.hosts.is_empty() && hardware.rent.is_empty() {
         return Err(node.place_of("vms").error("the hardware has no `vms`, and no types to `rent`"));
@@ -201,6 +218,24 @@ fn network(spec: NetworkSpec) -> Result<Network> {
         remote: tier(spec.remote)?,
         sharing: spec.sharing.unwrap_or_default(),
     })
+}
+
+/// Hardware that rents these types.
+fn types(nodes: &[Node], vm_keys: &[&str]) -> Result<Hardware> {
+    let mut unrated = 0;
+    let mut vm_type = |node: &Node| {
+        let (mut spec, extras) = node.decode_with_extras::<VmSpec>(vm_keys)?;
+        let name = &spec.name;
+        ensure(spec.count.is_none(), format_args!("type `{name}` takes no `count`: `max` limits its number"))?;
+        ensure(spec.host.is_none(), format_args!("type `{name}` takes no `host`: a rented VM has its own"))?;
+        if spec.mips.is_none() && spec.speed.is_none() {
+            (spec.speed, unrated) = (Some(1.0), unrated + 1);
+        }
+        Ok(VmType { max: spec.max, ..VmType::new(Vm { extras, place: node.place.clone(), ..spec.vm()? }) })
+    };
+    let types = nodes.iter().map(|node| vm_type(node).map_err(|error: Error| error.at(&node.place)));
+    let rent = types.collect::<Result<_>>()?;
+    Ok(Hardware { rent, notes: Vec::from_iter(speed_note(unrated)), ..Hardware::default() })
 }
 
 /// What a user should know if so many types have no speed.
@@ -257,24 +292,6 @@ impl Platform {
             let host = spec.host.as_deref().map(|group| self.next_host(group)).transpose()?;
             self.hardware.vms.push(Vm { name, host, ..model.clone() });
         }
-        Ok(())
-    }
-
-    fn add_types(&mut self, nodes: &[Node], vm_keys: &[&str]) -> Result<()> {
-        let mut unrated = 0;
-        let mut vm_type = |node: &Node| {
-            let (mut spec, extras) = node.decode_with_extras::<VmSpec>(vm_keys)?;
-            let name = &spec.name;
-            ensure(spec.count.is_none(), format_args!("type `{name}` takes no `count`: `max` limits its number"))?;
-            ensure(spec.host.is_none(), format_args!("type `{name}` takes no `host`: a rented VM has its own"))?;
-            if spec.mips.is_none() && spec.speed.is_none() {
-                (spec.speed, unrated) = (Some(1.0), unrated + 1);
-            }
-            Ok(VmType { max: spec.max, ..VmType::new(Vm { extras, place: node.place.clone(), ..spec.vm()? }) })
-        };
-        let types = nodes.iter().map(|node| vm_type(node).map_err(|error: Error| error.at(&node.place)));
-        self.hardware.rent = types.collect::<Result<_>>()?;
-        self.hardware.notes.extend(speed_note(unrated));
         Ok(())
     }
 

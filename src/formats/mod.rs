@@ -13,6 +13,7 @@ mod json;
 mod lines;
 mod names;
 mod numbers;
+mod price_list;
 mod resources;
 mod schedule;
 mod stg;

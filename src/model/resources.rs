@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Serialize, Serializer};
+
 /// The most named resources that one workload may use.
 pub const MAX_RESOURCES: usize = 8;
 
@@ -48,5 +50,11 @@ impl Resources {
     /// The amounts of these `names`, in their order.
     pub(crate) fn amounts(&self, names: &[String]) -> Amounts {
         std::array::from_fn(|index| names.get(index).map_or(0, |name| (self.get(name) * 1e3).round() as u32))
+    }
+}
+
+impl Serialize for Resources {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.iter())
     }
 }

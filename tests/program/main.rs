@@ -7,6 +7,7 @@ mod authoring;
 mod bad_input;
 mod check;
 mod outputs;
+mod price_lists;
 mod solve;
 mod start;
 mod stored;

@@ -111,9 +111,25 @@ pub(super) fn money(unit: &str) -> Option<Scale> {
 }
 
 pub(super) fn price(unit: &str) -> Option<Scale> {
-    let (currency, period) = unit.split_once('/').or_else(|| unit.split_once("per ")).unwrap_or((unit, "h"));
-    money(currency.trim())?;
-    Some(time("h")?.per(time(period.trim())?))
+    let unit = unit.to_lowercase().replace('_', " ");
+    let last_word = Some(unit.rsplit_once(' ').unwrap_or(("", &unit))).filter(|(_, word)| price_period(word).is_some());
+    let parts = unit.split_once('/').or_else(|| unit.split_once("per ")).or(last_word);
+    let (currency, period) = parts.map_or((&*unit, "h"), |(currency, period)| (currency.trim(), period.trim()));
+    money(currency)?;
+    Some(time("h")?.per(price_period(period).or_else(|| time(period))?))
+}
+
+/// The words that can only be the period of a price. Clouds count 730 hours to a month.
+fn price_period(word: &str) -> Option<Scale> {
+    let hours = match word {
+        "hourly" | "hour" | "hr" => 1.0,
+        "daily" | "day" => 24.0,
+        "weekly" | "week" => 168.0,
+        "monthly" | "month" | "mo" => 730.0,
+        "annually" | "yearly" | "year" => 8760.0,
+        _ => return None,
+    };
+    Some(Scale::times(3600.0 * hours))
 }
 
 pub(super) fn power(unit: &str) -> Option<Scale> {

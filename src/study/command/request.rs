@@ -4,7 +4,7 @@
 use serde_json::{Value, json};
 
 use crate::error::ensure;
-use crate::model::{Edge, Hardware, Host, Task, Tier, Vm};
+use crate::model::{Edge, Hardware, Host, Task, Tier, Vm, VmType};
 use crate::run::Run;
 use crate::study::case::Case;
 use crate::{Error, Result};
@@ -44,13 +44,15 @@ pub fn json(run: &Run<'_>, case: &Case<'_>, seed: u64) -> Result<Vec<u8>> {
         "problem_parameters": case.parameters,
         "objective": case.objective,
         "sense": case.sense,
-        "constraints": {"deadline": case.goal.deadline, "budget": case.goal.budget},
+        "constraints": case.goal.constraints(run.rents()),
         "billing": hardware.billing,
+        "minimum_billing": hardware.minimum_billing,
         "sharing": hardware.network.sharing,
         "workload": input.own_workload,
     });
     request["hosts"] = hardware.hosts.iter().map(host).collect();
-    request["vms"] = hardware.vms.iter().map(|own| vm(own, hardware)).collect();
+    request["vms"] = hardware.vms.iter().filter(|own| own.rented.is_none()).map(|own| vm(own, hardware)).collect();
+    request["rent"] = hardware.rent.iter().map(|offer| vm_type(offer, hardware)).collect();
     request["tasks"] = tasks.iter().enumerate().map(|(index, own)| task(own, times(index))).collect();
     request["edges"] = edges(run).iter().map(edge).collect();
     if !edges(run).is_empty() {
@@ -60,27 +62,38 @@ pub fn json(run: &Run<'_>, case: &Case<'_>, seed: u64) -> Result<Vec<u8>> {
     serde_json::to_vec(&request).map_err(Error::caused_by)
 }
 
-fn task(Task { name, length, cores, ram, release, deadline, extras, .. }: &Task, times: Option<Vec<f64>>) -> Value {
+fn task(
+    Task { name, length, cores, ram, resources, release, deadline, extras, .. }: &Task,
+    times: Option<Vec<f64>>,
+) -> Value {
     let mut task = json!({
         "name": name, "length": length, "cores": cores, "ram": ram, "release": release, "deadline": deadline,
-        "extras": extras,
+        "resources": resources, "extras": extras,
     });
     task["times"] = times.into();
     task
 }
 
 fn vm(vm: &Vm, hardware: &Hardware) -> Value {
-    let Vm { name, mips, cores, ram, storage, bandwidth, price, boot, extras, .. } = vm;
+    let Vm { name, mips, cores, ram, resources, storage, bandwidth, price, boot, extras, .. } = vm;
     json!({
         "name": name, "host": vm.host.map(|host| &hardware.hosts[host].name), "mips": mips, "cores": cores, "ram": ram,
-        "storage": storage, "bandwidth": bandwidth, "price": price, "boot": boot,
+        "resources": resources, "storage": storage, "bandwidth": bandwidth, "price": price, "boot": boot,
         "watts": vm.watts.map(|watts| json!({"idle": watts.idle, "busy": watts.busy})), "extras": extras,
     })
 }
 
-/// A figure from each VM to each VM.
+fn vm_type(offer: &VmType, hardware: &Hardware) -> Value {
+    let mut vm_type = vm(&offer.vm, hardware);
+    (vm_type["max"], vm_type["architecture"]) = (json!(offer.max), json!(offer.architecture));
+    vm_type
+}
+
+/// A figure from each VM to each VM. From a type to itself, it is that between two VMs of the type.
 fn links(hardware: &Hardware, figure: fn(Tier) -> f64) -> Value {
-    let link = |from, to| if from == to { Tier::default() } else { hardware.link(from, to) };
+    let link = |from: usize, to| {
+        if from == to && hardware.vms[from].rented.is_none() { Tier::default() } else { hardware.link(from, to) }
+    };
     let vms = || 0..hardware.vms.len();
     vms().map(|from| vms().map(|to| figure(link(from, to))).collect::<Value>()).collect()
 }
