@@ -1,6 +1,6 @@
 //! Price lists as people download them.
 
-use metasched::model::{Edge, Hardware, Instance, Task, Workload};
+use metasched::model::{Edge, Hardware, Instance, Task, VmType, Workload};
 
 use crate::common::{Scratch, assert_close, data};
 
@@ -87,14 +87,17 @@ fn any_table_with_a_name_cores_and_a_price_will_do() {
         "Machine type\tCPUs\tPrice per month\tMemory\nt1\t2\t$365\t4 GiB\n",
         "name,cpu,price_per_month,price_per_hour,memory_mib\nt1,2,300,0.5,4096\n",
         "Our prices\n\nplan,vcpus,USD/hr,mem\nt1,2,0.5,4294.967296\n",
+        "NAME,CORES,PRICE,MEMORYGIB\nt1,2,0.5,4\nTotal,2,0.5,4\n",
+        "name,cores,price,Memory Gi B\nt1,2,0.5,4\n",
         "Instance,vCPUs,Price/hr,Memory\nt1,2,0.5,4 GiB\n",
     ];
     for list in lists {
         let hardware = rent(list, "").unwrap();
-        let vm = &hardware.rent[0].vm;
+        let [VmType { vm, .. }] = &*hardware.rent else { panic!("not one type in {list}") };
         assert_eq!((&*vm.name, vm.cores, vm.ram), ("t1", 2, 4294.967296), "{list}");
         assert_close(vm.price.unwrap(), 0.5, 1e-12);
     }
+    assert!(rent("name,cores,price\na,1,1\n", "").unwrap().notes[1].contains("no memory for 1 type"));
 }
 
 #[test]

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::Result;
+use crate::formats::table::heading::normal;
 use crate::formats::table::{Column, Row, Table, is_missing};
 use crate::model::units::{Decimal, Measure, Megabytes, Price, Rate, Seconds, split_number};
 use crate::model::{REFERENCE_MIPS, Resources, Vm, VmType};
@@ -16,7 +17,7 @@ const PRICE: &str = "on demand, linux on demand, linux on demand cost, on demand
     on demand hourly rate, pay as you go, linux pay as you go cost, price per hour, price hour, price h, cost per hour, \
     hourly price, hourly cost, hourly rate, price, linux price, retail price, price per unit, cost, hourly, per hour, \
     hour, hr, usd, usd h, eur, eur h";
-const RAM: &str = "instance memory, memory, ram, mem";
+const RAM: &str = "instance memory, memory, ram, mem, memory gib, memory gb, memory mib, memory mb, ram gib, ram gb";
 const BANDWIDTH: &str = "network performance, bandwidth, network bandwidth, network";
 const GPUS: &str = "accelerator count, gpus, gpu count, gpu, accelerators";
 
@@ -65,6 +66,27 @@ pub(super) struct Offer {
     pub boot: Option<f64>,
 }
 
+/// What the bare numbers in a column of memory count.
+#[derive(Clone, Copy)]
+struct RamUnit {
+    megabytes: f64,
+    is_guessed: bool,
+}
+
+impl RamUnit {
+    /// By the heading's end, however it is cased or split, as in `MEMORYGIB`. Else GiB, if they are too small for MB.
+    fn of(table: &Table, ram: &Column) -> Option<Self> {
+        let heading = normal(table.heading(ram));
+        let units = [("gib", GIBIBYTE), ("gb", 1000.0), ("mib", GIBIBYTE / 1024.0), ("mb", 1.0)];
+        if let Some((_, megabytes)) = units.into_iter().find(|(unit, _)| heading.ends_with(unit)) {
+            return Some(Self { megabytes, is_guessed: false });
+        }
+        let is_small = |row: Row| row.number(ram).is_ok_and(|amount| amount > 0.0 && amount < LEAST_MEGABYTES);
+        let is_guessed = matches!(table.scale(ram, Megabytes::MEASURE), Ok(None)) && table.rows().any(is_small);
+        is_guessed.then_some(Self { megabytes: GIBIBYTE, is_guessed })
+    }
+}
+
 pub(super) struct Columns {
     pub name: Column,
     pub region: Option<Column>,
@@ -72,8 +94,7 @@ pub(super) struct Columns {
     cores: Column,
     price: Column,
     ram: Option<Column>,
-    /// Whether the bare numbers in `ram` are GiB, though its heading does not say so.
-    ram_in_gibibytes: bool,
+    ram_unit: Option<RamUnit>,
     bandwidth: Option<Column>,
     gpus: Option<Column>,
     accelerator: Option<Column>,
@@ -108,16 +129,13 @@ impl Columns {
                 .error("prices are taken by the hour, unless their heading ends in `(per month)`"));
         }
         let ram = find(&stated.ram, RAM, Some(Megabytes::MEASURE))?;
-        let ram_in_gibibytes = ram.as_ref().is_some_and(|ram| {
-            let is_small = |row: Row| row.number(ram).is_ok_and(|amount| amount > 0.0 && amount < LEAST_MEGABYTES);
-            matches!(table.scale(ram, Megabytes::MEASURE), Ok(None)) && table.rows().any(is_small)
-        });
+        let ram_unit = ram.as_ref().and_then(|ram| RamUnit::of(table, ram));
         Ok(Self {
             name,
             cores,
             price,
             ram,
-            ram_in_gibibytes,
+            ram_unit,
             region: find(&stated.region, "region, arm region name, region code, location", None)?,
             zone: find(&stated.zone, "availability zone, zone", None)?,
             bandwidth: find(&stated.bandwidth, BANDWIDTH, Some(Rate::MEASURE))?,
@@ -133,7 +151,7 @@ impl Columns {
 
     /// What was assumed.
     pub fn note(&self, table: &Table) -> Option<String> {
-        let ram = self.ram.as_ref().filter(|_| self.ram_in_gibibytes)?;
+        let ram = self.ram.as_ref().filter(|_| self.ram_unit.is_some_and(|unit| unit.is_guessed))?;
         Some(format!("the column `{}` has no unit, and is read as GiB", table.heading(ram)))
     }
 
@@ -145,7 +163,8 @@ impl Columns {
 
     /// None in a row that describes no VM.
     pub fn cores(&self, row: Row) -> Result<Option<f64>> {
-        let is_vm = !is_missing(row.text(&self.name)) && has_figure(row.text(&self.cores));
+        let name = row.text(&self.name);
+        let is_vm = !is_missing(name) && !name.eq_ignore_ascii_case("total") && has_figure(row.text(&self.cores));
         let cores = is_vm.then(|| leading_number(row, &self.cores)).transpose()?;
         match cores.filter(|&cores| cores != 0.0) {
             Some(cores) if cores < 0.0 || cores > u32::MAX.into() || (cores > 1.0 && cores.fract() != 0.0) => {
@@ -171,8 +190,8 @@ impl Columns {
     pub fn offer(&self, row: Row, cores: f64, price: f64) -> Result<Offer> {
         let number = |column: &Option<Column>| column.as_ref().map_or(Ok(None), |column| row.optional_number(column));
         let amount = |column: &Option<Column>, of| column.as_ref().map_or(Ok(None), |column| row.amount(column, of));
-        let ram = match self.ram.as_ref().filter(|_| self.ram_in_gibibytes).and_then(|ram| row.number(ram).ok()) {
-            Some(gibibytes) => Some(gibibytes * GIBIBYTE),
+        let ram = match self.ram.as_ref().and_then(|ram| row.number(ram).ok()).zip(self.ram_unit) {
+            Some((number, unit)) => Some(number * unit.megabytes),
             None => amount(&self.ram, Megabytes::MEASURE)?,
         };
         let vm = Vm {

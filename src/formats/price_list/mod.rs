@@ -4,6 +4,7 @@ mod columns;
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
+use std::sync::Arc;
 
 use glob::{MatchOptions, Pattern};
 use indexmap::IndexMap;
@@ -110,7 +111,11 @@ impl PriceListSpec {
             vm.bandwidth = self.bandwidth.map_or(vm.bandwidth, |rate| rate.0);
             VmType { unknown_bandwidth: vm.bandwidth.is_infinite(), ..vm_type }
         };
-        let rent = listing.types.into_values().map(vm_type).collect();
+        let rent: Arc<[VmType]> = listing.types.into_values().map(vm_type).collect();
+        let unsized_types = rent.iter().filter(|offer| offer.vm.ram.is_infinite()).count();
+        notes.extend((unsized_types > 0).then(|| {
+            format!("the price list gives no memory for {}: any amount is taken to fit", count(unsized_types, "type"))
+        }));
         notes.extend((!listing.uneven.is_empty()).then(|| {
             format!("zones differ in the price of {}: the highest is taken", count(listing.uneven.len(), "type"))
         }));
