@@ -4,6 +4,7 @@
 
 use super::tables::{Direction, Neighbour, Tables};
 use crate::model::{Slot, later};
+use crate::search::Rng;
 
 /// For each task, a `summary` of its durations on the VMs that may run it. The summary must scale
 /// with them, as a mean or a median does.
@@ -98,6 +99,13 @@ pub fn by_level(tables: &Tables, direction: Direction, levels: &[f64]) -> Vec<u3
     let mut entries: Vec<u128> = (0..levels.len()).map(entry).collect();
     entries.sort_unstable();
     entries.into_iter().map(|entry| tables.sorted(entry as u32 as usize, direction) as u32).collect()
+}
+
+/// HEFT's order, where each mean duration is off by up to a share of `noise`.
+pub fn noisy(tables: &Tables, direction: Direction, noise: f64, rng: &mut Rng) -> Vec<u32> {
+    let mut weights = durations(tables, mean);
+    weights.iter_mut().for_each(|weight| *weight *= rng.between(1.0 - noise, 1.0 + noise));
+    by_level(tables, direction, &upward(tables, direction, &weights))
 }
 
 /// The tasks of a schedule made in `direction`, by falling finish: an order for the other direction.

@@ -52,6 +52,12 @@ impl Occupancy {
                 .fold(true, |fits, ((held, need), most)| fits & (held + need <= most))
     }
 
+    /// The greatest share that it is of anything that a VM has.
+    pub fn share_of(&self, vm: Self) -> f64 {
+        let named = self.named.iter().zip(vm.named).map(|(&held, most)| f64::from(held) / f64::from(most));
+        named.fold((self.cores as f64 / vm.cores as f64).max(self.ram / vm.ram), f64::max)
+    }
+
     #[inline]
     pub fn take(&mut self, need: Self) {
         self.cores += need.cores;

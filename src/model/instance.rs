@@ -158,6 +158,14 @@ impl Instance {
         }
     }
 
+    /// The same, where tasks that a selection left with the same VMs share one set again.
+    pub(crate) fn with_distinct_sets(self) -> Self {
+        let mut sets = indexmap::IndexSet::new();
+        let merged = Vec::from_iter(self.vm_sets.iter().map(|set| sets.insert_full(set.clone()).0 as u32));
+        let vm_set_of = self.vm_set_of.iter().map(|&set| merged[set as usize]).collect();
+        Self { vm_set_of, vm_sets: sets.into_iter().collect(), ..self }
+    }
+
     /// Whether every task has a VM that can run it.
     pub fn is_schedulable(&self) -> bool {
         self.vm_sets.iter().all(|set| !set.is_empty())

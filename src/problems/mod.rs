@@ -9,12 +9,13 @@ mod queues;
 pub mod smpia;
 pub mod workflow;
 
-use crate::scenario::NamedProblem;
+use crate::scenario::{Definition, NamedProblem, NoParameters};
 
 /// The types that the built-in problems search.
 pub(crate) type BuiltIn = crate::types![
     batch::Batch,
     workflow::Workflow,
+    workflow::Rental,
     layered::Layered,
     berger::Berger,
     attribute::Attribute,
@@ -24,8 +25,8 @@ pub(crate) type BuiltIn = crate::types![
 /// The problems that files can name, in the order that `metasched list` shows.
 pub(crate) fn built_in() -> Vec<NamedProblem> {
     vec![
-        NamedProblem::of::<batch::Batch>(),
-        NamedProblem::of::<workflow::Workflow>(),
+        NamedProblem::of::<batch::Batch>().renting(|input| workflow::Rental::of_batch(input, batch::schedule)),
+        NamedProblem::of::<workflow::Workflow>().renting(|input| workflow::Rental::load(&NoParameters {}, input)),
         NamedProblem::of::<layered::Layered>(),
         NamedProblem::of::<berger::Berger>(),
         NamedProblem::of::<attribute::Attribute>(),

@@ -92,6 +92,16 @@ impl NamedProblem {
         }
     }
 
+    /// The same, but for hardware with types for rent, where `load` gives the problem.
+    pub(crate) fn renting<P: Definition>(self, load: fn(&Input) -> Result<P>) -> Self {
+        let (own, info) = (self.load, self.info);
+        let load = move |given: &Node, input: &Input| match input.instance().is_ok_and(|instance| instance.rents()) {
+            true => Ok(Box::new(Searched { problem: load(input)?, info }) as Box<dyn Scenario>),
+            false => own(given, input),
+        };
+        Self { load: Box::new(load), ..self }
+    }
+
     /// The same, with a generator like [`Definition::generate`].
     #[must_use]
     pub fn generating(self, generate: fn(&Generate) -> Result<Value>) -> Self {

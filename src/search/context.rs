@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock};
 
-use super::meter::Meter;
+use super::meter::{Aside, Meter};
 use super::{Cursor, Encoding, Genome, Guide, Init, Operators, Problem, Rng, Score, Scored, Seed, Walk};
 
 /// What the islands of one search are given.
@@ -313,6 +313,21 @@ impl<'a, P: Problem> Context<'a, P> {
         let best = inner.best().genome.clone();
         *self.asked_guide.get_mut() |= inner.asked_guide.into_inner();
         self.meter.resume(inner.meter);
+        best
+    }
+
+    /// The same for a problem that scores in its own way. It ends early at a feasible `target`.
+    pub(crate) fn aside<Q: Problem>(
+        &mut self,
+        other: &Q,
+        start: Genome<Q>,
+        target: Option<f64>,
+        work: impl FnOnce(&mut Context<'_, Q>),
+    ) -> Genome<Q> {
+        self.settle();
+        let outer = self.meter.aside.replace(Aside { target, is_reached: false });
+        let best = self.stage(other, start, work);
+        self.meter.aside = outer;
         best
     }
 }

@@ -48,6 +48,14 @@ pub(super) struct Meter<'a> {
     pub stopped_by: Option<StoppedBy>,
     pub trace: Vec<TracePoint>,
     best: Score,
+    pub aside: Option<Aside>,
+}
+
+/// A part of a search whose scores are not the problem's, and so are not recorded.
+#[derive(Clone, Copy)]
+pub(super) struct Aside {
+    pub target: Option<f64>,
+    pub is_reached: bool,
 }
 
 impl<'a> Meter<'a> {
@@ -68,6 +76,7 @@ impl<'a> Meter<'a> {
             stopped_by,
             trace,
             best,
+            aside: None,
         }
     }
 
@@ -108,7 +117,8 @@ impl<'a> Meter<'a> {
         self.revoke();
         let now = self.rules.clock.seconds();
         self.stopped_by = self.stopped_by.or_else(|| self.reason_to_stop(now));
-        if self.stopped_by.is_some() || self.window.exhausted(self.granted, now).is_some() {
+        let is_reached = self.aside.is_some_and(|aside| aside.is_reached);
+        if is_reached || self.stopped_by.is_some() || self.window.exhausted(self.granted, now).is_some() {
             return false;
         }
         let scale = (POLL / (now - self.polled_at)).min(2.0);
@@ -170,11 +180,15 @@ impl<'a> Meter<'a> {
     /// Carries on from where a copy of this meter has got to.
     pub fn resume(&mut self, copy: Meter<'_>) {
         (self.granted, self.credit, self.stride) = (copy.evaluations(), 0, 1);
-        (self.stopped_by, self.trace, self.best) = (copy.stopped_by, copy.trace, copy.best);
+        (self.stopped_by, self.trace, self.best, self.aside) = (copy.stopped_by, copy.trace, copy.best, copy.aside);
     }
 
     /// Records a score if it is the best so far. `evaluate` gives it in full, should that be needed for a proof.
     pub fn record(&mut self, score: Score, evaluate: impl FnOnce() -> Score) {
+        if let Some(aside) = &mut self.aside {
+            aside.is_reached |= score.is_feasible() && aside.target.is_some_and(|target| score.value() <= target);
+            return self.revoke();
+        }
         if self.best <= score && !self.trace.is_empty() {
             return;
         }

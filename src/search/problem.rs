@@ -74,6 +74,11 @@ pub trait Problem: Sized + Sync {
     fn recipe(&self) -> Option<Recipe<Self>> {
         None
     }
+
+    /// The same for several objectives. `auto` runs it in place of NSGA-II, unless the search starts at random.
+    fn front_recipe(&self) -> Option<Recipe<Self>> {
+        None
+    }
 }
 
 /// Whether a problem has anything to steer with, so that [`Guide`] makes a difference.

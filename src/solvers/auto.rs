@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Annealing, Nsga2};
-use crate::search::{Context, Guide, Problem, Solver};
+use crate::search::{Context, Guide, Init, Problem, Solver};
 
 /// Runs the problem's own [`recipe`](Problem::recipe), and anneals with the budget that is left. With
 /// several objectives it runs [`Nsga2`].
@@ -19,7 +19,11 @@ impl Solver for Auto {
 
     fn search<P: Problem>(&self, context: &mut Context<'_, P>) {
         if context.problem().objectives() > 1 {
-            return Nsga2::default().search(context);
+            let is_guided = context.init() == Init::Heuristic && context.guide() == Guide::Problem;
+            return match context.problem().front_recipe().filter(|_| is_guided) {
+                Some(recipe) => recipe(context),
+                None => Nsga2::default().search(context),
+            };
         }
         if !context.take_start() {
             return;

@@ -10,4 +10,5 @@ mod launches;
 mod program;
 mod random;
 mod reference;
+mod rental;
 mod support;

@@ -119,10 +119,18 @@ impl<'a> Scheduler<'a> {
         self.place(task, |other, _| if other == vm { 0.0 } else { f64::INFINITY })
     }
 
-    /// Books a task on a VM that may run it, with no look at the others.
+    /// A task's earliest slot on a VM that may run it, with no look at the others.
+    pub fn slot_on(&self, task: usize, vm: usize) -> Slot {
+        let ready = match self.direction {
+            Direction::Forward => self.tables.ready(task, &self.slots, vm, self.tables.boots[vm]),
+            Direction::Backward => self.tables.arrival(self.tables.children(task), &self.slots, vm, 0.0),
+        };
+        self.slot(task, vm, ready)
+    }
+
+    /// Books that slot.
     pub fn put(&mut self, task: usize, vm: usize) {
-        let slot = self.slot(task, vm, self.tables.ready(task, &self.slots, vm, self.tables.boots[vm]));
-        self.take(task, slot);
+        self.take(task, self.slot_on(task, vm));
     }
 
     #[inline]

@@ -188,3 +188,8 @@ impl Problem for Batch {
         Some(recipe::search)
     }
 }
+
+/// The schedule of the heuristic of this name.
+pub(super) fn schedule(instance: &Arc<Instance>, name: &str) -> Result<Timeline> {
+    Ok(Batch::with_goal(instance.clone(), &Goal::of("makespan"))?.schedule(Heuristic::named(name)?))
+}

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::provisioning::Provisioning;
 use super::{Heuristic, Plan, Workflow, generate};
 use crate::engine::bounds::Bounds;
 use crate::engine::list::{Placing, Scheduler};
@@ -14,9 +15,17 @@ use crate::{Error, Result};
 /// The points of the chart of busy cores.
 const CHART_POINTS: usize = 120;
 
+const HEURISTICS: [(&str, &str); Heuristic::ALL.len() + Provisioning::ALL.len()] = {
+    let mut all = [("", ""); _];
+    let (listing, provisioning) = all.split_at_mut(Heuristic::ALL.len());
+    listing.copy_from_slice(&Heuristic::LISTED);
+    provisioning.copy_from_slice(Provisioning::LISTED);
+    all
+};
+
 impl Definition for Workflow {
     const INFO: Info = Info {
-        heuristics: &Heuristic::LISTED,
+        heuristics: &HEURISTICS,
         rents: true,
         resources: true,
         template: Some(include_str!("template.yaml")),
@@ -38,6 +47,13 @@ impl Definition for Workflow {
     }
 
     fn heuristic(&self, name: &str) -> Result<Solution> {
+        if let Ok(heuristic) = Provisioning::named(name) {
+            let mut leased = heuristic
+                .run(self, &|_, _| true, &|| false)
+                .ok_or_else(|| Self::INFO.cannot("find VMs for the tasks"))?;
+            leased.timeline.slots.iter_mut().for_each(|slot| slot.vm = leased.vms[slot.vm]);
+            return Ok(self.present(self.timeline(&self.plan(&leased.timeline))));
+        }
         Ok(self.present(Heuristic::named(name)?.schedule(self.instance())?))
     }
 
@@ -70,7 +86,7 @@ impl Definition for Workflow {
 }
 
 impl Workflow {
-    fn present(&self, timeline: Timeline) -> Solution {
+    pub(super) fn present(&self, timeline: Timeline) -> Solution {
         let views = Vec::from_iter(self.busy_cores(&timeline));
         Solution { views, ..self.criteria.planned(self.instance(), timeline) }
     }

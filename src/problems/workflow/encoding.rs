@@ -24,8 +24,12 @@ impl OrderedAssignment {
     pub(super) fn new(tables: Arc<Tables>, greedy: bool) -> Self {
         let (sets, set_of) = tables.instance.vm_sets();
         let sets = sets.iter().map(|set| set.iter().copied().chain(greedy.then_some(ANY_VM)).map(u32::from));
-        let assignment = Assignment::restricted(sets, set_of.to_vec());
-        Self { tasks: (0..set_of.len() as u32).collect(), tables, assignment }
+        Self::onto(tables.clone(), Assignment::restricted(sets, set_of.to_vec()))
+    }
+
+    /// With these VMs for each task, in place of the instance's.
+    pub(super) fn onto(tables: Arc<Tables>, assignment: Assignment) -> Self {
+        Self { tasks: (0..tables.tasks.len() as u32).collect(), tables, assignment }
     }
 
     /// The positions that a task can take without passing a parent or a child.

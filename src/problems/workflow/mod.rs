@@ -11,12 +11,15 @@ mod guide;
 mod moves;
 mod needs;
 mod problem;
+mod provisioning;
 mod recipe;
+mod rental;
 mod starts;
 
 pub use encoding::OrderedAssignment;
 pub use moves::Change;
 pub use problem::Workflow;
+pub use rental::Rental;
 
 pub use crate::engine::list::Heuristic;
 pub use crate::schedule::Plan;

@@ -12,6 +12,7 @@ use crate::Result;
 use crate::engine::billing::Usage;
 use crate::engine::list::GiveUp;
 use crate::engine::tables::{Direction, Tables};
+use crate::error::ensure;
 use crate::model::{Hardware, Instance, Metrics, Timeline, Workload};
 use crate::scenario::Definition;
 use crate::schedule::{Criteria, Goal};
@@ -49,11 +50,16 @@ impl Workflow {
 
     /// Any objective and constraints.
     pub fn with_goal(instance: Arc<Instance>, goal: &Goal) -> Result<Self> {
+        ensure(!instance.rents(), "hardware with `rent` takes the problem `Rental`")?;
         let criteria = Criteria::new(goal, &Self::INFO, instance.hardware(), instance.tasks())?;
+        Ok(Self::of(instance, criteria))
+    }
+
+    pub(super) fn of(instance: Arc<Instance>, criteria: Criteria) -> Self {
         let tables = Arc::new(Tables::new(&instance));
         let encoding = OrderedAssignment::new(tables.clone(), false);
         let guidance = Arc::new(Guidance::new(&criteria, instance.hardware()));
-        Ok(Self { tables, encoding, needs: Needs::new(&criteria), criteria, guidance })
+        Self { tables, encoding, needs: Needs::new(&criteria), criteria, guidance }
     }
 
     /// The workload on its hardware.

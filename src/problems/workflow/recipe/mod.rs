@@ -2,7 +2,8 @@
 
 mod leases;
 mod passes;
-mod rounds;
+pub(super) mod rounds;
+pub(super) mod walk;
 
 use std::cell::RefCell;
 
@@ -41,7 +42,10 @@ fn misses_deadline(context: &Context<'_, Workflow>) -> bool {
 }
 
 /// Runs work that must end with the budget.
-fn watched<T>(context: &mut Context<'_, Workflow>, work: impl FnOnce(GiveUp<'_>) -> Option<T>) -> Option<T> {
+pub(super) fn watched<P: Problem, T>(
+    context: &mut Context<'_, P>,
+    work: impl FnOnce(GiveUp<'_>) -> Option<T>,
+) -> Option<T> {
     context.is_running().then_some(())?;
     let context = RefCell::new(context);
     work(&|| !context.borrow_mut().is_running())

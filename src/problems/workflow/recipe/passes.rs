@@ -27,9 +27,7 @@ pub fn draw(context: &mut Context<'_, Workflow>) -> Option<Plan> {
     context.is_running().then_some(())?;
     let (tables, rng) = (&*context.problem().tables, &mut context.rng);
     let (direction, noise) = (rng.pick(&[Forward, Backward]), 0.5 * rng.unit());
-    let mut weights = ranks::durations(tables, ranks::mean);
-    weights.iter_mut().for_each(|weight| *weight *= rng.between(1.0 - noise, 1.0 + noise));
-    let order = ranks::by_level(tables, direction, &ranks::upward(tables, direction, &weights));
+    let order = ranks::noisy(tables, direction, noise, rng);
     let duration_bias = if rng.chance(0.5) { 0.0 } else { rng.between(-0.5, 1.0) * rng.unit() };
     passes(order, direction, duration_bias, context)
 }

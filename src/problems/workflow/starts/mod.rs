@@ -3,10 +3,12 @@
 mod dispatch;
 mod leasing;
 mod orders;
+mod policy;
 mod single;
 
-pub(super) use leasing::{Family, Leasing, Policy, Window};
-use orders::Rule;
+pub(super) use leasing::{Family, Leasing};
+pub(super) use orders::Rule;
+pub(super) use policy::{Pace, Policy, Window};
 
 use super::{Heuristic, Plan, Workflow};
 use crate::engine::bounds::Bounds;
