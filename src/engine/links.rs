@@ -1,6 +1,6 @@
 //! The links between VMs, reduced to as few as the hardware allows.
 
-use crate::model::{Hardware, Tier};
+use crate::model::{Hardware, Instance, Sharing, Tier};
 
 /// The most VMs whose links are tabled. Mean transfer times come from a sample of this many.
 const TABLED_VMS: usize = 512;
@@ -8,6 +8,15 @@ const TABLED_VMS: usize = 512;
 #[inline]
 pub fn seconds(link: Tier, megabytes: f64) -> f64 {
     link.latency + megabytes / link.bandwidth
+}
+
+/// Whether one transfer could slow another.
+pub fn can_contend(instance: &Instance) -> bool {
+    let mut loads = instance.workload().edges.iter().filter(|edge| edge.size > 0.0 && edge.delay.is_none());
+    instance.hardware().network.sharing == Sharing::Fair
+        && instance.vms().len() > 1
+        && instance.vms().iter().any(|vm| vm.bandwidth.is_finite())
+        && loads.nth(1).is_some()
 }
 
 /// The link between any two VMs, where it is plain that there is only one kind.

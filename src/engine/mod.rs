@@ -15,4 +15,5 @@ pub mod player;
 pub mod queues;
 pub mod ranks;
 pub mod room;
+pub mod sharing;
 pub mod tables;

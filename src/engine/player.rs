@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::queues::Queues;
+use super::sharing::SharedPlay;
 use super::tables::{Direction, Tables};
 use crate::model::{Slot, Timeline, VmId, later};
 use crate::schedule::{ANY_VM, Plan};
@@ -16,12 +17,14 @@ pub struct Player<'a> {
     /// When each VM is up.
     pub up: Vec<f64>,
     ready: Vec<f64>,
+    /// None until a plan is played on contended links.
+    shared: Option<Box<SharedPlay>>,
 }
 
 impl<'a> Player<'a> {
     pub fn new(tables: &'a Tables) -> Self {
         let (slots, ready) = (vec![Slot::default(); tables.tasks.len()], vec![0.0; tables.vms.len()]);
-        Self { tables, queues: Queues::new(tables), slots, up: tables.boots.clone(), ready }
+        Self { tables, queues: Queues::new(tables), slots, up: tables.boots.clone(), ready, shared: None }
     }
 
     /// Launches the VMs at these times, and those past the end of the list at 0.
@@ -32,13 +35,38 @@ impl<'a> Player<'a> {
 
     /// Plays all tasks, on the VMs as they were launched.
     pub fn play(&mut self, plan: &Plan) {
-        self.queues.reset(self.tables);
-        self.resume(plan, 0..plan.order.len());
+        self.play_scaled(plan, |_| 1.0);
     }
 
-    /// Plays these positions, with the queues as the earlier ones left them. Returns the latest finish.
+    /// The same, with each task's duration times its `factor`. Only uncontended links allow [`ANY_VM`].
+    #[inline]
+    pub fn play_scaled(&mut self, plan: &Plan, factor: impl Fn(usize) -> f64) {
+        let tables = self.tables;
+        self.queues.reset(tables);
+        if !tables.contended {
+            self.advance(plan, 0..plan.order.len(), factor);
+            return;
+        }
+        let shared = self.shared.get_or_insert_with(|| Box::new(SharedPlay::new(tables)));
+        let duration = |task, vm| factor(task) * tables.duration(task, vm);
+        shared.play(tables, plan, &self.up, (&mut self.queues, &mut self.slots), duration);
+    }
+
+    /// The tables in which each transfer takes as long as in the last play, from when it could begin.
+    #[inline]
+    pub fn as_played(&self) -> &Tables {
+        self.shared.as_ref().map_or(self.tables, |shared| &shared.as_played)
+    }
+
+    /// Plays these positions, with the queues as the earlier ones left them and as if no link were shared. Returns the
+    /// latest finish.
     #[inline]
     pub fn resume(&mut self, plan: &Plan, positions: Range<usize>) -> f64 {
+        self.advance(plan, positions, |_| 1.0)
+    }
+
+    #[inline]
+    fn advance(&mut self, plan: &Plan, positions: Range<usize>, factor: impl Fn(usize) -> f64) -> f64 {
         let (tables, mut latest) = (self.tables, 0.0);
         for &task in &plan.order[positions] {
             let task = task as usize;
@@ -46,7 +74,8 @@ impl<'a> Player<'a> {
                 ANY_VM => self.earliest_finish(task),
                 vm => {
                     let vm = usize::from(vm);
-                    self.queues.slot(tables, task, vm, tables.ready(task, &self.slots, vm, self.up[vm]))
+                    let ready = tables.ready(task, &self.slots, vm, self.up[vm]);
+                    self.queues.slot_lasting(tables, task, vm, ready, factor(task) * tables.duration(task, vm))
                 }
             };
             self.queues.book(tables, task, slot);
@@ -79,6 +108,15 @@ impl Tables {
         player.launch(&plan.launches);
         player.play(plan);
         Timeline { launches: plan.launches.clone(), ..Timeline::of(player.slots) }
+    }
+
+    /// What comes of a schedule that was made as if no link were shared.
+    pub fn played(&self, timeline: Timeline) -> Timeline {
+        if !self.contended {
+            return timeline;
+        }
+        let plan = self.plan(&timeline, Direction::Forward);
+        self.play(&Plan { launches: timeline.launches, ..plan })
     }
 
     /// The plan that starts tasks in the sequence of a valid schedule, and so none of them later.

@@ -38,7 +38,12 @@ impl Queues {
     /// The slot that a task would get. One of no length needs no room.
     #[inline]
     pub fn slot(&self, tables: &Tables, task: usize, vm: usize, ready: f64) -> Slot {
-        let duration = tables.duration(task, vm);
+        self.slot_lasting(tables, task, vm, ready, tables.duration(task, vm))
+    }
+
+    /// The same, were this its duration.
+    #[inline]
+    pub fn slot_lasting(&self, tables: &Tables, task: usize, vm: usize, ready: f64, duration: f64) -> Slot {
         let free = match self.stations.get(vm).filter(|_| tables.vms[vm].cores > 1) {
             _ if duration == 0.0 => 0.0,
             Some(station) => station.start_of(tables.need(task), tables.capacity(vm)),

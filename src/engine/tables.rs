@@ -1,8 +1,9 @@
 //! An instance laid out for the inner loops.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::links::{only_link, seconds, table_links};
+use super::links::{can_contend, only_link, seconds, table_links};
 use crate::engine::room::Occupancy;
 use crate::model::{Amounts, Edge, Instance, Slot, Tier, VmId, later};
 
@@ -64,7 +65,16 @@ pub struct Supply {
     pub cores: u32,
 }
 
-#[derive(Debug)]
+/// What shared links need to know of a [`Neighbour`].
+#[derive(Clone, Copy, Debug, Default)]
+struct Crossing {
+    /// The same edge, seen from its other end.
+    twin: u32,
+    /// The megabytes that take the links: none where a `delay` stands in for the network.
+    load: f64,
+}
+
+#[derive(Clone, Debug)]
 pub struct Tables {
     pub instance: Arc<Instance>,
     pub tasks: Vec<Demand>,
@@ -76,16 +86,20 @@ pub struct Tables {
     boot_range: [f64; 2],
     /// Whether some VM can run several tasks at once.
     pub shared: bool,
+    /// Whether transfers can slow each other. The times that the tables give for them are then the least.
+    pub contended: bool,
     proportional: bool,
     /// Whether every edge takes the same time between any two VMs.
     uniform: bool,
     /// Task by task, its parents and then its children.
     neighbours: Vec<Neighbour>,
     offsets: Vec<[u32; 3]>,
+    /// One for each neighbour, where the links are contended.
+    crossings: Arc<[Crossing]>,
     /// In each direction and task by task, the edges with a lag. Empty if there are none.
     lags: [Vec<Vec<(usize, f64)>>; 2],
     /// From each VM to each; empty if there are too many.
-    links: Vec<Tier>,
+    links: Arc<[Tier]>,
     mean_link: Tier,
 }
 
@@ -110,7 +124,20 @@ impl Tables {
             neighbours.extend(graph.outputs(task).iter().map(|edge| neighbour(edge.to, edge)));
             [first, middle, neighbours.len()].map(|offset| offset as u32)
         });
-        let offsets = offsets.collect();
+        let offsets: Vec<[u32; 3]> = offsets.collect();
+        let contended = can_contend(instance);
+        let mut crossings = vec![Crossing::default(); if contended { neighbours.len() } else { 0 }];
+        if contended {
+            // The graph keeps each task's edges in the workload's order.
+            let mut next = offsets.clone();
+            for edge in &instance.workload().edges {
+                let (input, output) = (next[edge.to as usize][0], next[edge.from as usize][1]);
+                (next[edge.to as usize][0], next[edge.from as usize][1]) = (input + 1, output + 1);
+                let load = if edge.delay.is_some() { 0.0 } else { edge.size };
+                crossings[input as usize] = Crossing { twin: output, load };
+                crossings[output as usize] = Crossing { twin: input, load };
+            }
+        }
         let mut lags: [Vec<Vec<_>>; 2] = Default::default();
         for edge in instance.workload().edges.iter().filter(|edge| edge.lag > 0.0) {
             for (lags, [task, other]) in lags.iter_mut().zip([[edge.to, edge.from], [edge.from, edge.to]]) {
@@ -147,9 +174,48 @@ impl Tables {
             uniform,
             neighbours,
             offsets,
+            contended,
+            crossings: crossings.into(),
             lags,
-            links,
+            links: links.into(),
             mean_link,
+        }
+    }
+
+    /// The same tables, in which transfers take their stated times whatever else runs.
+    pub fn unshared(&self) -> Self {
+        Self { contended: false, ..self.clone() }
+    }
+
+    /// Takes on the times of the edges in other tables of this instance.
+    pub fn copy_times(&mut self, other: &Self) {
+        self.neighbours.copy_from_slice(&other.neighbours);
+    }
+
+    /// The numbers of the edges that [`before`](Self::before) gives.
+    #[inline]
+    pub fn edges(&self, task: usize, direction: Direction) -> Range<usize> {
+        let (offsets, side) = (&self.offsets[task], direction as usize);
+        offsets[side] as usize..offsets[side + 1] as usize
+    }
+
+    /// On contended links, the task that has an edge of this number, and the one at its other end.
+    #[inline]
+    pub fn ends(&self, edge: usize) -> [usize; 2] {
+        [self.crossings[edge].twin as usize, edge].map(|end| self.neighbours[end].task())
+    }
+
+    /// The megabytes that it puts on them.
+    #[inline]
+    pub fn load(&self, edge: usize) -> f64 {
+        self.crossings[edge].load
+    }
+
+    /// Has it take so many seconds between any two VMs.
+    #[inline]
+    pub fn time(&mut self, edge: usize, seconds: f64) {
+        for end in [self.crossings[edge].twin as usize, edge] {
+            (self.neighbours[end].timed, self.neighbours[end].amount) = (true, seconds);
         }
     }
 
@@ -170,8 +236,7 @@ impl Tables {
     /// The tasks that a task waits for.
     #[inline]
     pub fn before(&self, task: usize, direction: Direction) -> &[Neighbour] {
-        let (offsets, side) = (&self.offsets[task], direction as usize);
-        &self.neighbours[offsets[side] as usize..offsets[side + 1] as usize]
+        &self.neighbours[self.edges(task, direction)]
     }
 
     /// Those of them after whose end it waits for a lag, with its seconds.
@@ -250,6 +315,7 @@ impl Tables {
             false => self.allowed(task).all(|vm| whole(self.duration(task, vm))),
         };
         self.uniform
+            && !self.contended
             && self.neighbours.iter().all(|edge| whole(edge.amount))
             && self.lags[0].iter().flatten().all(|&(_, lag)| whole(lag))
             && self.vms.iter().all(|vm| whole(vm.boot))
@@ -273,7 +339,7 @@ impl Tables {
     }
 
     #[inline]
-    fn link(&self, from: usize, to: usize) -> Tier {
+    pub fn link(&self, from: usize, to: usize) -> Tier {
         let tabled = self.links.get(from * self.vms.len() + to).copied();
         tabled.unwrap_or_else(|| self.instance.hardware().link(from, to))
     }

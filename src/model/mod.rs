@@ -24,6 +24,6 @@ pub use metrics::{Lease, Metric, Metrics, Sense};
 pub use rent::{Fleet, Rented, VmType};
 pub(crate) use resources::Amounts;
 pub use resources::{MAX_RESOURCES, Resources};
-pub(crate) use timeline::later;
 pub use timeline::{Slot, Timeline};
+pub(crate) use timeline::{earlier, later};
 pub use workload::{Edge, Task, Times, Workload};

@@ -49,3 +49,9 @@ impl Timeline {
 pub(crate) fn later(time: f64, other: f64) -> f64 {
     if time > other { time } else { other }
 }
+
+/// The same for `f64::min`.
+#[inline]
+pub(crate) fn earlier(time: f64, other: f64) -> f64 {
+    if time < other { time } else { other }
+}

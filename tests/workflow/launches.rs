@@ -50,8 +50,8 @@ workload: {{tasks: [{}]}}",
 #[test]
 fn the_search_finds_timelines_as_good_as_an_exact_solvers() {
     for case in ["retime-1", "retime-2", "retime-3"] {
-        let known = objective(&format!("check {case}.yaml {case}.csv"));
-        let found = objective(&format!("solve {case}.yaml --evals 20000"));
+        let known = objective(&format!("check {case}.yaml {case}.csv --sharing none"));
+        let found = objective(&format!("solve {case}.yaml --evals 20000 --sharing none"));
         assert!(found <= known * (1.0 + 1e-9), "{case}: {found} is above {known}");
     }
 }

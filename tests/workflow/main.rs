@@ -11,4 +11,5 @@ mod program;
 mod random;
 mod reference;
 mod rental;
+mod sharing;
 mod support;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use metasched::model::{Hardware, Instance, Workload};
+use metasched::model::{Hardware, Instance, Sharing, Workload};
 use metasched::problems::workflow::Heuristic;
 use metasched::scenario::{Goal, verify};
 use metasched::search::{Search, Stop};
@@ -15,7 +15,9 @@ fn records(path: &str) -> Vec<HashMap<String, String>> {
     csv::Reader::from_path(data(path)).unwrap().deserialize().map(Result::unwrap).collect()
 }
 
-fn bind(file: &str, hardware: Hardware) -> Arc<Instance> {
+/// The figures are for the textbook model.
+fn bind(file: &str, mut hardware: Hardware) -> Arc<Instance> {
+    hardware.network.sharing = Sharing::None;
     Arc::new(Instance::new(Workload::read(data("workflows").join(file)).unwrap(), hardware).unwrap())
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use metasched::model::{Edge, Hardware, Host, Instance, Metrics, Task, Tier, Vm, Watts, Workload};
+use metasched::model::{Edge, Hardware, Host, Instance, Metrics, Sharing, Task, Tier, Vm, Watts, Workload};
 use metasched::problems::workflow::{Heuristic, Workflow};
 use metasched::run::RunFile;
 use metasched::scenario::{Definition, Goal, Objective, Solution};
@@ -12,7 +12,8 @@ use metasched::solvers::Auto;
 /// Up to so many tasks and VMs. Each feature is in some instances and not in others.
 pub fn random_instance(seed: u64, most_tasks: usize, most_vms: usize) -> Arc<Instance> {
     let rng = &mut Rng::new(Seed(seed));
-    let hardware = random_hardware(1 + rng.below(most_vms), rng);
+    let mut hardware = random_hardware(1 + rng.below(most_vms), rng);
+    hardware.network.sharing = if seed.is_multiple_of(3) { Sharing::None } else { Sharing::Fair };
     let workload = random_workload(1 + most_tasks / 2 + rng.below(most_tasks.div_ceil(2)), &hardware, rng);
     Arc::new(Instance::new(workload, hardware).unwrap())
 }

@@ -2,6 +2,8 @@
 //!
 //! One backward pass launches each VM as late as it can be without releasing another later. That is quick, and often
 //! the best. But a cheap lease may have to end later so that a dear one can begin later, which takes a [`Program`].
+//!
+//! On shared links both take each transfer to last as long as it did, and what they propose is played to see.
 
 mod differences;
 mod program;
@@ -13,7 +15,7 @@ use sequence::Sequence;
 use super::billing::{Tally, Usage};
 use super::player::Player;
 use super::tables::{Direction, Tables};
-use crate::model::{Metric, Metrics, Slot, later};
+use crate::model::{Metric, Metrics, Slot, earlier, later};
 use crate::schedule::{Criteria, Plan};
 use crate::search::Score;
 
@@ -39,6 +41,10 @@ struct Best<'a> {
     player: Player<'a>,
     sequence: Sequence,
     latest_starts: Vec<f64>,
+    /// On contended links, the slots that the best launches give.
+    slots: Vec<Slot>,
+    /// For each VM, the megabytes that wait for it to be up, and the least of those transfers.
+    backlogs: Vec<[f64; 2]>,
 }
 
 impl<'a> Launcher<'a> {
@@ -53,6 +59,8 @@ impl<'a> Launcher<'a> {
             player: Player::new(tables),
             sequence: Sequence::default(),
             latest_starts: vec![0.0; tables.tasks.len()],
+            slots: Vec::new(),
+            backlogs: Vec::new(),
         };
         let (program, minds_flowtime) = (Program::new(tables, criteria), criteria.uses(Metric::FLOWTIME));
         Self { program, best, prompt: Metrics::default(), shortest: tally, minds_flowtime }
@@ -74,27 +82,39 @@ impl<'a> Launcher<'a> {
         vms.map(|(usage, boot)| if usage.is_used() { later(usage.first - boot, 0.0) } else { 0.0 }).collect()
     }
 
+    /// The slots that they give, where those are known without another play.
+    pub fn slots(&self) -> Option<&[Slot]> {
+        self.best.player.tables.contended.then_some(&self.best.slots)
+    }
+
     /// Chooses launches by the backward pass.
     pub fn postpone(&mut self, plan: &Plan, played: &Player<'_>) {
         let best = &mut self.best;
         best.score = Score::WORST;
+        if played.tables.contended {
+            best.slots.clone_from(&played.slots);
+        }
         if played.tables.instance.is_fixed() {
             best.trial.count(played.tables, &played.slots);
             best.trial.hold_throughout(played.tables);
-            return best.judge();
+            best.judge();
+            return;
         }
         best.sequence.trace(played.tables, plan, &played.slots);
         best.trial.count_played(played);
-        if self.minds_flowtime {
-            best.trial.launch_in_time(played.tables, &played.slots);
+        let must_replay = self.minds_flowtime || played.tables.contended;
+        if must_replay {
+            best.trial.launch_in_time(played);
             best.judge();
             self.prompt = best.metrics;
             best.trial.clone_from(&best.tally);
         }
         best.launch_late(plan, played);
-        if self.minds_flowtime {
+        if must_replay {
             best.player.up.iter_mut().zip(&best.trial.usage).for_each(|(up, usage)| *up = usage.first);
-            best.replay(plan);
+            if !played.tables.contended || best.allow_for_backlogs(played) {
+                best.replay(plan);
+            }
         } else {
             best.judge();
             self.prompt = best.metrics;
@@ -120,7 +140,8 @@ impl<'a> Launcher<'a> {
             let bound = Metrics { cost, energy, ..*prompt };
             // A plan's own launches may have delayed its tasks.
             plan.launches.is_empty()
-                && (is_hopeless(&bound, &shortest.usage) || !gains(criteria.score(&bound, &[]), score))
+                && (!tables.contended && is_hopeless(&bound, &shortest.usage)
+                    || !gains(criteria.score(&bound, &[]), score))
         };
         shortest.clone_from(&best.tally);
         for (usage, vm) in shortest.usage.iter_mut().zip(&tables.vms).filter(|(usage, _)| usage.is_used()) {
@@ -148,9 +169,8 @@ fn gains(bound: Score, score: Score) -> bool {
 impl Best<'_> {
     /// Moves each task as late as it can go without ending a lease later or adding tardiness.
     fn launch_late(&mut self, plan: &Plan, played: &Player<'_>) {
-        let (tables, usage, latest) = (played.tables, &mut self.trial.usage, &mut self.latest_starts);
+        let (tables, usage, latest) = (played.as_played(), &mut self.trial.usage, &mut self.latest_starts);
         usage.iter_mut().for_each(|usage| usage.first = f64::INFINITY);
-        let earlier = |time: f64, other: f64| if time < other { time } else { other };
         for task in plan.order.iter().rev().map(|&task| task as usize) {
             let Slot { vm, start, finish } = played.slots[task];
             let start_of = |other: u32| latest.get(other as usize).copied().unwrap_or(f64::INFINITY);
@@ -173,21 +193,48 @@ impl Best<'_> {
         usage.iter_mut().zip(&played.up).for_each(|(usage, &up)| usage.first = later(usage.first, up));
     }
 
+    /// Transfers that wait for a VM all begin when it is up, and slow each other, so it must be up that much sooner.
+    /// Says whether any VM is still up later than in the best launches.
+    fn allow_for_backlogs(&mut self, Player { tables, slots, .. }: &Player<'_>) -> bool {
+        self.backlogs.clear();
+        self.backlogs.resize(tables.vms.len(), [0.0, f64::INFINITY]);
+        for (task, &Slot { vm, .. }) in slots.iter().enumerate() {
+            for (edge, parent) in tables.edges(task, Direction::Forward).zip(tables.parents(task)) {
+                let (parent, load, [all, least]) = (&slots[parent.task()], tables.load(edge), &mut self.backlogs[vm]);
+                if parent.vm != vm && load > 0.0 && parent.finish < self.player.up[vm] {
+                    (*all, *least) = (*all + load, earlier(*least, load));
+                }
+            }
+        }
+        let mut is_later = false;
+        for (vm, usage) in self.tally.usage.iter().enumerate().filter(|(_, usage)| usage.is_used()) {
+            let ([all, least], up) = (self.backlogs[vm], &mut self.player.up[vm]);
+            *up = later(*up - later(all - least, 0.0) / tables.instance.vms()[vm].bandwidth, usage.first);
+            is_later |= *up > usage.first * (1.0 + 1e-9);
+        }
+        is_later
+    }
+
     /// Tries the player's launches.
     fn replay(&mut self, plan: &Plan) {
         self.player.play(plan);
         self.trial.count_played(&self.player);
-        self.trial.launch_in_time(self.player.tables, &self.player.slots);
-        self.judge();
+        self.trial.launch_in_time(&self.player);
+        if self.judge() && self.player.tables.contended {
+            self.slots.clone_from(&self.player.slots);
+        }
     }
 
-    fn judge(&mut self) {
+    /// Keeps the trial if it is the best, and says whether it is.
+    fn judge(&mut self) -> bool {
         let metrics = self.trial.metrics(self.player.tables.instance.hardware());
         let score = self.criteria.score(&metrics, &[]);
-        if score < self.score {
+        let is_best = score < self.score;
+        if is_best {
             (self.metrics, self.score) = (metrics, score);
             std::mem::swap(&mut self.tally, &mut self.trial);
         }
+        is_best
     }
 }
 
@@ -222,7 +269,8 @@ impl Tally {
     }
 
     /// Counts what was played, with each VM kept until its last transfer has ended.
-    fn count_played(&mut self, Player { tables, slots, up, .. }: &Player<'_>) {
+    pub fn count_played(&mut self, played: &Player<'_>) {
+        let (tables, Player { slots, up, .. }) = (played.as_played(), played);
         self.count(tables, slots);
         tables.transfers(slots, |parent, child, seconds| {
             let release = &mut self.usage[parent.vm].last;
@@ -230,10 +278,13 @@ impl Tally {
         });
     }
 
-    /// Has each VM up as late as it can be without moving a task or a release.
-    fn launch_in_time(&mut self, tables: &Tables, slots: &[Slot]) {
+    /// Has each VM up as late as it can be without moving a task or a release, or on contended links a transfer.
+    fn launch_in_time(&mut self, Player { tables, slots, up, .. }: &Player<'_>) {
         tables.transfers(slots, |parent, child, seconds| {
-            let needed = later(child.start.min(self.usage[parent.vm].last) - seconds, tables.boots[child.vm]);
+            let needed = match tables.contended {
+                true => later(parent.finish, up[child.vm]),
+                false => later(child.start.min(self.usage[parent.vm].last) - seconds, tables.boots[child.vm]),
+            };
             self.usage[child.vm].first = self.usage[child.vm].first.min(needed);
         });
     }

@@ -56,7 +56,7 @@ impl<'a> Program<'a> {
 
     /// States the program of a plan that has been played, has these `metrics` and `usage`, and keeps its deadlines.
     pub fn state(&mut self, plan: &Plan, played: &Player<'_>, sequence: &Sequence, metrics: Metrics, usage: &[Usage]) {
-        let (tables, criteria, slots) = (self.tables, self.criteria, &played.slots);
+        let (tables, criteria, slots) = (played.as_played(), self.criteria, &played.slots);
         let (vms, tasks, is_front) = (tables.instance.vms(), slots.len(), criteria.objectives() > 1);
         self.weigh(metrics);
         let first_lease = END + 1 + tasks * if self.weights.tardiness > 0.0 { 2 } else { 1 };

@@ -99,9 +99,11 @@ impl Heuristic {
 
     /// The same, but none once `give_up`, which is asked often, says so.
     pub fn schedule_unless(self, instance: &Arc<Instance>, give_up: impl Fn() -> bool) -> Option<Timeline> {
-        self.run(&Tables::new(instance), &give_up)
+        let tables = Tables::new(instance);
+        self.run(&tables, &give_up).map(|timeline| tables.played(timeline))
     }
 
+    /// The schedule by the textbook model, in which every transfer has the links to itself.
     pub(crate) fn run(self, tables: &Tables, give_up: GiveUp<'_>) -> Option<Timeline> {
         match self {
             Self::Heft => earliest_finish(tables, &heft_order(tables), give_up),

@@ -8,7 +8,7 @@ use super::guide::Proposer;
 use super::{Change, Plan};
 use crate::engine::queues::Queues;
 use crate::model::{Metrics, Slot, later};
-use crate::search::{Cursor, Encoding, Guide, Rng, Score, between};
+use crate::search::{Cursor, Encoding, Guide, Rng, Score};
 
 pub(super) struct PlanCursor<'a> {
     problem: &'a Workflow,
@@ -180,15 +180,11 @@ impl Cursor<Workflow> for PlanCursor<'_> {
             return problem.encoding.propose(&self.plan, rng);
         }
         let proposer = self.proposer.get_or_insert_with(|| Proposer::new(self.problem));
-        proposer.propose(&self.plan, &self.slots, self.temperature.unwrap_or(0.0), rng)
+        proposer.propose(&self.problem.tables, &self.plan, &self.slots, self.temperature.unwrap_or(0.0), rng)
     }
 
     fn adapt(&mut self, progress: f64, best: Score) {
-        let (needs, tables) = (&self.problem.needs, &self.problem.tables);
-        let value = if needs.makespan_only { self.metrics.makespan } else { best.value().abs() };
-        let unit = value * (tables.vms.len() as f64 / tables.tasks.len() as f64).min(1.0);
-        let temperatures = needs.temperatures.filter(|_| self.guide == Guide::Problem);
-        self.temperature = temperatures.map(|[hot, cold]| unit * between(hot, cold, progress));
+        self.temperature = self.problem.temperature(self.guide, progress, self.metrics.makespan, best);
     }
 
     fn temperature(&self) -> Option<f64> {

@@ -5,7 +5,7 @@ use crate::engine::billing::{Tally, Usage};
 use crate::engine::launches::Launcher;
 use crate::engine::list::GiveUp;
 use crate::engine::player::Player;
-use crate::model::Metrics;
+use crate::model::{Metrics, Timeline};
 
 /// Up to this many tasks, every plan gets its best launches. Past it that would slow the search too much, and only
 /// the plans that it ends with do.
@@ -64,6 +64,14 @@ impl<'a> Decoder<'a> {
     /// Each VM's use, where the goal pays for leases.
     pub fn usage(&self) -> &[Usage] {
         self.launcher.as_ref().map_or(&[], Launcher::usage)
+    }
+
+    /// Where and when the plan that was just measured runs each task.
+    pub fn timeline(&self, plan: &Plan) -> Timeline {
+        match self.launcher.as_ref().and_then(|launcher| Some((launcher.slots()?, launcher.launches()))) {
+            Some((slots, launches)) => Timeline { launches, ..Timeline::of(slots.to_vec()) },
+            None => self.player.tables.play(&self.launched(plan)),
+        }
     }
 
     /// The plan that was just measured, with the launches that were chosen for it.

@@ -7,7 +7,7 @@ use super::{Heuristic, Plan, Workflow, generate};
 use crate::engine::bounds::Bounds;
 use crate::engine::list::{Placing, Scheduler};
 use crate::engine::tables::Direction;
-use crate::model::{Timeline, VmId};
+use crate::model::{Sharing, Timeline, VmId};
 use crate::scenario::{Definition, Generate, Info, Input, NoParameters};
 use crate::schedule::{Criteria, Replay, Row, Solution, View, ViewKind, replay};
 use crate::{Error, Result};
@@ -54,7 +54,7 @@ impl Definition for Workflow {
             leased.timeline.slots.iter_mut().for_each(|slot| slot.vm = leased.vms[slot.vm]);
             return Ok(self.present(self.timeline(&self.plan(&leased.timeline))));
         }
-        Ok(self.present(Heuristic::named(name)?.schedule(self.instance())?))
+        Ok(self.present_listed(Heuristic::named(name)?.schedule(self.instance())?))
     }
 
     /// Tasks that the rows leave out, or put on a VM that is gone, go where they finish first.
@@ -89,6 +89,14 @@ impl Workflow {
     pub(super) fn present(&self, timeline: Timeline) -> Solution {
         let views = Vec::from_iter(self.busy_cores(&timeline));
         Solution { views, ..self.criteria.planned(self.instance(), timeline) }
+    }
+
+    /// The same for a list schedule. On shared links its starts alone would have each VM up from when its first input
+    /// is sent, so a goal that pays for leases chooses the launches.
+    pub(super) fn present_listed(&self, timeline: Timeline) -> Solution {
+        let (hardware, edges) = (self.instance().hardware(), &self.instance().workload().edges);
+        let is_early = hardware.network.sharing == Sharing::Fair && edges.iter().any(|edge| edge.size > 0.0);
+        self.present(if is_early && self.needs.leases { self.timeline(&self.plan(&timeline)) } else { timeline })
     }
 
     /// Shows where the graph, and where the hardware, holds the schedule back.

@@ -14,6 +14,7 @@ mod problem;
 mod provisioning;
 mod recipe;
 mod rental;
+mod shared_cursor;
 mod starts;
 
 pub use encoding::OrderedAssignment;

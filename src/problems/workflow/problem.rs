@@ -6,6 +6,7 @@ use super::cursor::PlanCursor;
 use super::decoder::Decoder;
 use super::guide::{self, Guidance};
 use super::needs::Needs;
+use super::shared_cursor::SharedCursor;
 use super::starts;
 use super::{OrderedAssignment, Plan, recipe};
 use crate::Result;
@@ -16,7 +17,7 @@ use crate::error::ensure;
 use crate::model::{Hardware, Instance, Metrics, Timeline, Workload};
 use crate::scenario::Definition;
 use crate::schedule::{Criteria, Goal};
-use crate::search::{Cursor, Guide, Preparation, Problem, Recipe, Score};
+use crate::search::{Cursor, Guide, Preparation, Problem, Recipe, Score, between};
 
 /// Tasks with dependencies, release times or shared VMs, to be ordered and placed.
 ///
@@ -75,7 +76,7 @@ impl Workflow {
         }
         let mut decoder = Decoder::new(self);
         decoder.decode(plan);
-        self.tables.play(&decoder.launched(plan))
+        decoder.timeline(plan)
     }
 
     /// A plan that is no worse than a valid timeline of this instance, such as a [`Heuristic`](super::Heuristic)'s.
@@ -119,6 +120,14 @@ impl Workflow {
         Self { needs: self.needs.makespan_only(), ..self.clone() }
     }
 
+    /// The temperature at some `progress` of a search that stands at `makespan`, if the problem sets one.
+    pub(super) fn temperature(&self, guide: Guide, progress: f64, makespan: f64, best: Score) -> Option<f64> {
+        let value = if self.needs.makespan_only { makespan } else { best.value().abs() };
+        let unit = value * (self.tables.vms.len() as f64 / self.tables.tasks.len() as f64).min(1.0);
+        let temperatures = self.needs.temperatures.filter(|_| guide == Guide::Problem);
+        temperatures.map(|[hot, cold]| unit * between(hot, cold, progress))
+    }
+
     #[inline]
     pub(super) fn score(&self, metrics: &Metrics) -> Score {
         self.criteria.score(metrics, &[])
@@ -157,7 +166,11 @@ impl Problem for Workflow {
     }
 
     fn cursor(&self, start: Plan, guide: Guide) -> impl Cursor<Self> {
-        PlanCursor::new(self, start, guide)
+        let cursor: Box<dyn Cursor<Self>> = match self.tables.contended {
+            true => Box::new(SharedCursor::new(self, start, guide)),
+            false => Box::new(PlanCursor::new(self, start, guide)),
+        };
+        cursor
     }
 
     fn shortlist(&self, decision: usize, rated: &mut Vec<(u32, f64)>) {

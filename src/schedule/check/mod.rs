@@ -4,6 +4,7 @@ mod allowance;
 pub(super) mod fleet;
 mod measure;
 mod replay;
+mod sharing;
 mod transfer;
 mod verify;
 

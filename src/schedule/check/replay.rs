@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use super::transfer::{Placed, UpBy, passage, settled_up};
+use super::sharing::Network;
+use super::transfer::{Arrivals, Placed, UpBy, flow, passage, settled_up};
 use super::verify::{Running, misplaced, verify_placed};
 use crate::Result;
 use crate::model::{Edge, Instance, Rules, Slot, Task, Timeline};
@@ -45,7 +46,7 @@ fn index_by_name<'n>(names: impl Iterator<Item = &'n str> + Clone) -> HashMap<&'
 }
 
 /// Plays a schedule. With no start times, each VM starts its tasks in the listed order, each as early
-/// as it can. A VM with no launch is up as late as the starts allow; with no starts, by its first task or by the end
+/// as it can. A VM with no launch is up as late as the starts allow; with no starts or with shared links, by its first task or by the end
 /// of the first task that sends it data.
 pub fn replay(instance: &Instance, rows: &[Row]) -> Result<Replay> {
     replay_delayed(instance, rows, |_, _, start| start)
@@ -118,11 +119,24 @@ fn earliest(
     );
     let mut states = Vec::from_iter(ups.iter().map(|&up| (up, Running::default())));
     let mut awake: Vec<usize> = (0..queues.len()).collect();
-    while let Some(vm) = awake.pop() {
+    let (edges, mut outputs) = (&instance.workload().edges, vec![Vec::new(); tasks.len()]);
+    edges.iter().enumerate().for_each(|(index, edge)| outputs[edge.from as usize].push(index));
+    let (mut network, mut arrivals) = (Network::new(instance.vms()), Arrivals::default());
+    loop {
+        let Some(vm) = awake.pop() else {
+            // Nothing more can start until a transfer on shared links has ended.
+            let Some(arrival) = network.next_arrival() else { break };
+            let child = edges[arrival.edge].to as usize;
+            waiting[child] -= 1;
+            awake.extend(vm_of[child]);
+            arrivals.note(instance, arrival);
+            continue;
+        };
         while let Some(task) = queues[vm].pop_front_if(|task| waiting[*task] == 0) {
             let arrival = |edge: &Edge| {
                 let parent = slots[edge.from as usize]?;
-                Some(passage(instance, edge, parent, vm, ups[vm]).1.max(parent.finish + edge.lag))
+                let alone = passage(instance, edge, parent, vm, ups[vm]).1;
+                Some(arrivals.of(edge).map_or(alone, |flow| flow.time).max(parent.finish + edge.lag))
             };
             let ((start, running), duration) = (&mut states[vm], instance.duration(task, vm));
             *start = graph.inputs(task).iter().filter_map(arrival).fold(start.max(tasks[task].release), f64::max);
@@ -136,10 +150,15 @@ fn earliest(
             *start = delay(task, vm, *start);
             let finish = *start + duration;
             running.start(instance, task, finish);
-            slots[task] = Some(Slot { vm, start: *start, finish });
-            for edge in graph.outputs(task) {
-                waiting[edge.to as usize] -= 1;
-                awake.extend(vm_of[edge.to as usize]);
+            let slot = *slots[task].insert(Slot { vm, start: *start, finish });
+            for &edge in &outputs[task] {
+                let child = edges[edge].to as usize;
+                if let Some((start, flow)) = vm_of[child].and_then(|to| flow(instance, edge, slot, to, ups[to])) {
+                    network.add(start, flow);
+                } else {
+                    waiting[child] -= 1;
+                    awake.extend(vm_of[child]);
+                }
             }
         }
     }

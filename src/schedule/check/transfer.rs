@@ -1,17 +1,17 @@
-//! When VMs are up, and when an edge's data pass between them. Every transfer has its links to itself.
+//! When VMs are up, and when an edge's data pass between them.
 
+use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use crate::model::{Edge, Hardware, Instance, Rules, Slot, Timeline, Vm};
+use super::sharing::{Arrival, Flow, Network};
+use crate::model::{Edge, Hardware, Instance, Rules, Sharing, Slot, Timeline, Vm};
 
-/// The seconds from one VM to another: none to itself, else the edge's delay, else latency + size / bandwidth.
-fn seconds(hardware: &Hardware, edge: &Edge, from: usize, to: usize) -> f64 {
-    if from == to {
-        return 0.0;
-    }
+/// The latency and the bandwidth between two different VMs, for a transfer that has the links to itself.
+fn path(hardware: &Hardware, from: usize, to: usize) -> (f64, f64) {
     let (sender, receiver, network) = (&hardware.vms[from], &hardware.vms[to], &hardware.network);
     let [here, there] = [sender, receiver].map(|vm| vm.host.map_or("", |host| &hardware.hosts[host].datacenter));
     let tier = match sender.host {
@@ -19,7 +19,17 @@ fn seconds(hardware: &Hardware, edge: &Edge, from: usize, to: usize) -> f64 {
         _ if here == there => network.same_datacenter,
         _ => network.remote,
     };
-    edge.delay.unwrap_or(tier.latency + edge.size / tier.bandwidth.min(sender.bandwidth).min(receiver.bandwidth))
+    (tier.latency, tier.bandwidth.min(sender.bandwidth).min(receiver.bandwidth))
+}
+
+/// Its seconds from one VM to another: none to itself, else the edge's delay, else latency + size / bandwidth.
+fn seconds(hardware: &Hardware, edge: &Edge, from: usize, to: usize) -> f64 {
+    let (latency, bandwidth) = path(hardware, from, to);
+    if from == to { 0.0 } else { edge.delay.unwrap_or(latency + edge.size / bandwidth) }
+}
+
+fn shares_links(instance: &Instance) -> bool {
+    instance.hardware().network.sharing == Sharing::Fair && instance.rules() == Rules::Current
 }
 
 /// Whether an edge waits for its receiver to be up, and holds its sender's lease.
@@ -27,10 +37,33 @@ fn is_transfer(instance: &Instance, edge: &Edge, from: usize, to: usize) -> bool
     from != to && edge.size > 0.0 && instance.rules() == Rules::Current
 }
 
-/// When an edge's input leaves its `parent`, and when it reaches the VM `to`, which is up from `up`.
+/// When an edge's input leaves its `parent`, and when it would reach the VM `to`, which is up from `up`, on its own.
 pub(super) fn passage(instance: &Instance, edge: &Edge, parent: Slot, to: usize, up: f64) -> (f64, f64) {
     let start = if is_transfer(instance, edge, parent.vm, to) { parent.finish.max(up) } else { parent.finish };
     (start, start + seconds(instance.hardware(), edge, parent.vm, to))
+}
+
+/// Where the workload's edge of this index may be slowed by others: when it takes the links, and its flow.
+pub(super) fn flow(instance: &Instance, index: usize, parent: Slot, to: usize, up: f64) -> Option<(f64, Flow)> {
+    let (edge, (latency, cap)) = (&instance.workload().edges[index], path(instance.hardware(), parent.vm, to));
+    let takes_links = is_transfer(instance, edge, parent.vm, to) && edge.delay.is_none() && cap.is_finite();
+    let flow = Flow { edge: index, vms: [parent.vm, to], megabytes: edge.size, cap };
+    (takes_links && shares_links(instance)).then_some((parent.finish.max(up) + latency, flow))
+}
+
+/// The arrivals of flows. Edges that have the same ends and size arrive together, and count as one.
+#[derive(Default)]
+pub(super) struct Arrivals(HashMap<(u32, u32, u64), Arrival>);
+
+impl Arrivals {
+    pub fn note(&mut self, instance: &Instance, arrival: Arrival) {
+        let edge = &instance.workload().edges[arrival.edge];
+        self.0.insert((edge.from, edge.to, edge.size.to_bits()), arrival);
+    }
+
+    pub fn of(&self, edge: &Edge) -> Option<&Arrival> {
+        self.0.get(&(edge.from, edge.to, edge.size.to_bits())).filter(|_| edge.delay.is_none())
+    }
 }
 
 /// When a VM is up, if its launch is settled: one that costs nothing, or is in a fixed fleet, is launched at 0.
@@ -42,7 +75,8 @@ pub(super) fn settled_up(instance: &Instance, vm: &Vm, launch: Option<f64>) -> O
 /// What a VM with no stated launch is up in time for, besides its first task.
 #[derive(Clone, Copy)]
 pub(super) enum UpBy {
-    /// The latest start of a transfer that still reaches its task in time.
+    /// The latest start of a transfer that still reaches its task in time. Shared links have no such rule, and take
+    /// the next.
     LatestTransfer,
     /// The end of the first task that sends it data.
     FirstSender,
@@ -54,6 +88,7 @@ pub(super) struct Placed<'a> {
     pub slots: Vec<Option<Slot>>,
     /// Infinite for a VM with no task.
     pub ups: Vec<f64>,
+    arrivals: OnceCell<Arrivals>,
 }
 
 impl<'a> Placed<'a> {
@@ -73,20 +108,22 @@ impl<'a> Placed<'a> {
         slots.iter().flatten().for_each(|slot| ups[slot.vm] = slot.start.min(ups[slot.vm]));
         if instance.rules() == Rules::Format1 {
             ups.iter_mut().zip(vms).for_each(|(up, vm)| *up = up.max(vm.boot));
-            return Self { instance, slots, ups };
+            return Self { instance, slots, ups, arrivals: OnceCell::new() };
         }
         let settled = Vec::from_iter(vms.iter().enumerate().map(|(index, vm)| settled_up(instance, vm, launch(index))));
         let crossings = instance.workload().edges.iter().filter_map(|edge| crossing(instance, &slots, edge));
         for (edge, parent, child) in crossings.filter(|(.., child)| settled[child.vm].is_none()) {
             ups[child.vm] = ups[child.vm].min(match by {
-                UpBy::LatestTransfer => child.start - seconds(instance.hardware(), edge, parent.vm, child.vm),
-                UpBy::FirstSender => parent.finish,
+                UpBy::LatestTransfer if !shares_links(instance) => {
+                    child.start - seconds(instance.hardware(), edge, parent.vm, child.vm)
+                }
+                _ => parent.finish,
             });
         }
         for ((up, settled), vm) in ups.iter_mut().zip(settled).zip(vms).filter(|((up, _), _)| up.is_finite()) {
             *up = settled.unwrap_or(up.max(vm.boot));
         }
-        Self { instance, slots, ups }
+        Self { instance, slots, ups, arrivals: OnceCell::new() }
     }
 
     /// The tasks that have a slot.
@@ -103,10 +140,27 @@ impl<'a> Placed<'a> {
             .collect()
     }
 
+    /// How an edge's flow ends, if it has one. They all follow from the parents' finishes.
+    pub fn arrival(&self, edge: &Edge) -> Option<&Arrival> {
+        let derive = || {
+            let (instance, mut network, mut arrivals) =
+                (self.instance, Network::new(self.instance.vms()), Arrivals::default());
+            let flows = instance.workload().edges.iter().enumerate().filter_map(|(index, edge)| {
+                let (_, parent, child) = crossing(instance, &self.slots, edge)?;
+                flow(instance, index, parent, child.vm, self.ups[child.vm])
+            });
+            flows.for_each(|(start, flow)| network.add(start, flow));
+            std::iter::from_fn(|| network.next_arrival()).for_each(|arrival| arrivals.note(instance, arrival));
+            arrivals
+        };
+        self.arrivals.get_or_init(derive).of(edge)
+    }
+
     /// An edge's sending VM and its transfer, if it makes one.
     pub fn transfer(&self, edge: &Edge) -> Option<(usize, Transfer<'a>)> {
         let (_, parent, child) = crossing(self.instance, &self.slots, edge)?;
-        let (start, finish) = passage(self.instance, edge, parent, child.vm, self.ups[child.vm]);
+        let (start, alone) = passage(self.instance, edge, parent, child.vm, self.ups[child.vm]);
+        let finish = self.arrival(edge).map_or(alone, |arrival| arrival.time);
         let [from, to] = [edge.from, edge.to].map(|task| &*self.instance.tasks()[task as usize].name);
         Some((parent.vm, Transfer { from, to, start, finish }))
     }
@@ -159,7 +213,10 @@ impl Transfers {
 
     /// Whether no data pass between VMs.
     pub fn is_empty(&self) -> bool {
-        self.iter().next().is_none()
+        self.0.as_ref().is_none_or(|(instance, timeline)| {
+            let vm = |task: u32| timeline.slots[task as usize].vm;
+            !instance.workload().edges.iter().any(|edge| is_transfer(instance, edge, vm(edge.from), vm(edge.to)))
+        })
     }
 }
 

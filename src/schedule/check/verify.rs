@@ -77,7 +77,11 @@ impl Audit<'_> {
             let Some(parent) = self.placed.slots[edge.from as usize] else { continue };
             let ((_, arrival), name) =
                 (passage(instance, edge, parent, vm, up), &instance.tasks()[edge.from as usize].name);
-            wait_for(Rule::Precedence, arrival, format_args!("its input from `{name}` arrives"));
+            // Each transfer that it met may have begun early or late by a rounded time.
+            let (arrival, met) = self.placed.arrival(edge).map_or((arrival, 0), |flow| (flow.time, flow.met));
+            if start + met as f64 * allowance.at(arrival) < arrival {
+                wait_for(Rule::Precedence, arrival, format_args!("its input from `{name}` arrives"));
+            }
             if edge.lag > 0.0 {
                 wait_for(Rule::Precedence, parent.finish + edge.lag, format_args!("its lag after `{name}` ends"));
             }

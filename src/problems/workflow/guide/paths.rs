@@ -10,8 +10,7 @@ pub const NONE: u32 = u32::MAX;
 /// The tasks on either side of a place on a VM.
 pub type Gap = [u32; 2];
 
-pub struct Paths<'a> {
-    tables: &'a Tables,
+pub struct Paths {
     /// On a clock that runs back from the makespan, each task as late as it can be.
     mirrored: Vec<Slot>,
     /// Each task's neighbours on its VM.
@@ -23,21 +22,21 @@ pub struct Paths<'a> {
     pub makespan: f64,
 }
 
-impl<'a> Paths<'a> {
-    pub fn new(tables: &'a Tables) -> Self {
+impl Paths {
+    pub fn new(tables: &Tables) -> Self {
         let tasks = tables.tasks.len();
         let (mirrored, around) = (vec![Slot::default(); tasks], vec![[NONE; 2]; tasks]);
-        Self { tables, mirrored, around, ends: vec![[NONE; 2]; tables.vms.len()], critical: Vec::new(), makespan: 0.0 }
+        Self { mirrored, around, ends: vec![[NONE; 2]; tables.vms.len()], critical: Vec::new(), makespan: 0.0 }
     }
 
     /// Follows a plan whose tasks run in these slots.
-    pub fn trace(&mut self, plan: &Plan, slots: &[Slot]) {
+    pub fn trace(&mut self, tables: &Tables, plan: &Plan, slots: &[Slot]) {
         self.ends.fill([NONE; 2]);
         self.makespan = 0.0;
         for &task in plan.order.iter().rev() {
             let Slot { vm, start, finish } = slots[task as usize];
             let next = std::mem::replace(&mut self.ends[vm][0], task);
-            let onward = self.onward(task as usize, vm, next);
+            let onward = self.onward(tables, task as usize, vm, next);
             self.mirrored[task as usize] = Slot { vm, start: onward, finish: onward + (finish - start) };
             self.around[task as usize] = [NONE, next];
             match self.around.get_mut(next as usize) {
@@ -56,10 +55,10 @@ impl<'a> Paths<'a> {
 
     /// The longest path from a task's finish on a VM, where `next` follows it.
     #[inline]
-    fn onward(&self, task: usize, vm: usize, next: u32) -> f64 {
+    fn onward(&self, tables: &Tables, task: usize, vm: usize, next: u32) -> f64 {
         let queued = self.mirrored.get(next as usize).map_or(0.0, |slot| slot.finish);
-        let floor = self.tables.after_lags(task, Direction::Backward, &self.mirrored, queued);
-        self.tables.arrival(self.tables.children(task), &self.mirrored, vm, floor)
+        let floor = tables.after_lags(task, Direction::Backward, &self.mirrored, queued);
+        tables.arrival(tables.children(task), &self.mirrored, vm, floor)
     }
 
     #[inline]
@@ -69,12 +68,11 @@ impl<'a> Paths<'a> {
 
     /// The longest path through a task that fills a gap on another VM, if all else stayed as it is.
     #[inline]
-    pub fn through_gap(&self, task: usize, vm: usize, [before, next]: Gap, slots: &[Slot]) -> f64 {
-        let tables = self.tables;
+    pub fn through_gap(&self, tables: &Tables, task: usize, vm: usize, [before, next]: Gap, slots: &[Slot]) -> f64 {
         let free = slots.get(before as usize).map_or(tables.vms[vm].boot, |slot| slot.finish);
         let floor = tables.after_lags(task, Direction::Forward, slots, later(free, tables.tasks[task].release));
         let start = tables.arrival(tables.parents(task), slots, vm, floor);
-        start + tables.duration(task, vm) + self.onward(task, vm, next)
+        start + tables.duration(task, vm) + self.onward(tables, task, vm, next)
     }
 
     /// The gap on a VM that lies just before a position. None if it is far to seek.

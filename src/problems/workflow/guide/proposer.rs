@@ -3,6 +3,7 @@
 use super::nearby;
 use super::paths::{NONE, Paths};
 use super::screening::Screening;
+use crate::engine::tables::Tables;
 use crate::model::Slot;
 use crate::problems::workflow::{Change, Plan, Workflow};
 use crate::search::{Encoding, Rng};
@@ -20,7 +21,7 @@ const CANDIDATES: usize = 512;
 pub struct Proposer<'a> {
     problem: &'a Workflow,
     /// None where the longest paths say too little about the goal.
-    paths: Option<Paths<'a>>,
+    paths: Option<Paths>,
     is_traced: bool,
 }
 
@@ -37,18 +38,19 @@ impl<'a> Proposer<'a> {
         self.is_traced = false;
     }
 
-    pub fn propose(&mut self, plan: &Plan, slots: &[Slot], temperature: f64, rng: &mut Rng) -> Change {
+    /// `tables` gives the times that transfers are taken to have.
+    pub fn propose(&mut self, tables: &Tables, plan: &Plan, slots: &[Slot], temperature: f64, rng: &mut Rng) -> Change {
         let problem = self.problem;
         let proposal = match &mut self.paths {
             _ if problem.needs.greedy => Some(nearby::greedy(problem, plan, slots, delayed(problem, slots, rng), rng)),
             _ if rng.chance(PLAIN) => None,
             Some(paths) => {
                 if !std::mem::replace(&mut self.is_traced, true) {
-                    paths.trace(plan, slots);
+                    paths.trace(tables, plan, slots);
                 }
                 match rng.chance(UNSCREENED) {
                     true => Some(nearby::pinned(problem, plan, focus(problem, paths, slots, rng), rng)),
-                    false => screened(problem, plan, slots, paths, temperature, rng),
+                    false => screened(problem, tables, plan, slots, paths, temperature, rng),
                 }
             }
             None => Some(nearby::pinned(problem, plan, delayed(problem, slots, rng), rng)),
@@ -60,9 +62,10 @@ impl<'a> Proposer<'a> {
 /// The first of some candidates that looks like a gain, or else the least bad.
 fn screened(
     problem: &Workflow,
+    tables: &Tables,
     plan: &Plan,
     slots: &[Slot],
-    paths: &Paths<'_>,
+    paths: &Paths,
     temperature: f64,
     rng: &mut Rng,
 ) -> Option<Change> {
@@ -73,7 +76,7 @@ fn screened(
     };
     let is_tolerant = cost_weight == 0.0 && rng.chance(TOLERANT);
     let threshold = if is_tolerant { paths.makespan * (1.0 + 1e-9) + 2.0 * temperature } else { 0.0 };
-    let screening = Screening { problem, plan, slots, paths, cost_weight, threshold };
+    let screening = Screening { problem, tables, plan, slots, paths, cost_weight, threshold };
     let (swaps, is_focused, mut best) = (rng.chance(0.6), rng.chance(0.5), None::<(f64, Change)>);
     let mut effort = 1 + rng.below((slots.len() / 3).clamp(2, CANDIDATES));
     while effort > 0 {
@@ -92,7 +95,7 @@ fn screened(
 
 /// A task that holds up the end or, where leases are paid for, may be at either end of one.
 #[inline]
-fn focus(problem: &Workflow, paths: &Paths<'_>, slots: &[Slot], rng: &mut Rng) -> usize {
+fn focus(problem: &Workflow, paths: &Paths, slots: &[Slot], rng: &mut Rng) -> usize {
     let task = match problem.needs.leases.then(|| rng.below(3)) {
         Some(0) => rng.pick(&paths.ends)[rng.below(2)],
         Some(1) => NONE,

@@ -2,6 +2,7 @@
 //! moved task is its head + its duration + its tail, with all else as it is. That is far faster than playing the move.
 
 use super::paths::{NONE, Paths};
+use crate::engine::tables::Tables;
 use crate::model::{Slot, VmId, later};
 use crate::problems::workflow::moves::Edit;
 use crate::problems::workflow::{Change, Plan, Workflow};
@@ -12,9 +13,11 @@ const LATENESS: f64 = 16.0;
 
 pub struct Screening<'a> {
     pub problem: &'a Workflow,
+    /// The times that transfers are taken to have.
+    pub tables: &'a Tables,
     pub plan: &'a Plan,
     pub slots: &'a [Slot],
-    pub paths: &'a Paths<'a>,
+    pub paths: &'a Paths,
     /// How much spending counts against time, from 0 to 1.
     pub cost_weight: f64,
     /// Any path shorter than this counts as a gain.
@@ -36,7 +39,7 @@ impl Screening<'_> {
         let (window, from) = (encoding.window(plan, task), plan.position(task));
         let to = window.start + rng.below(window.len());
         let gap = self.paths.gap(plan, vm, to + usize::from(to > from))?;
-        let after = self.paths.through_gap(task, vm.into(), gap, self.slots);
+        let after = self.paths.through_gap(self.tables, task, vm.into(), gap, self.slots);
         let delta = self.delta(self.paths.through(task, self.slots), after, || self.added(task, vm.into()));
         Some((delta, Change::shift(task, to, vm)))
     }
@@ -54,11 +57,11 @@ impl Screening<'_> {
         let instead = |task: usize, other: usize| {
             let Slot { vm, start, finish } = slots[other];
             if let Edit::Swap(_) = change.0 {
-                return paths.through_gap(task, vm, paths.around[other], slots);
+                return paths.through_gap(self.tables, task, vm, paths.around[other], slots);
             }
             // It stands elsewhere in the queue, so only the VM's load is known.
             let loaded = paths.through(other, slots) - (finish - start) + self.problem.tables.duration(task, vm);
-            later(loaded, paths.through_gap(task, vm, [NONE; 2], slots))
+            later(loaded, paths.through_gap(self.tables, task, vm, [NONE; 2], slots))
         };
         let before = later(paths.through(task, slots), paths.through(other, slots));
         let added = || self.added(task, slots[other].vm) + self.added(other, slots[task].vm);

@@ -79,7 +79,8 @@ fn round(problem: &Workflow, mut plan: Plan, scale: f64, context: &mut Context<'
     let is_makespan = needs.ignores_leases() && needs.makespan_weight > 0.0;
     let hottest = (30.0 / tables.tasks.len() as f64).clamp(0.3, 1.0) * if is_makespan { 1.0 } else { 4.0 };
     let mut hot = scale * hottest / libm::pow(TEMPERATURE_RANGE, context.rng.unit());
-    if needs.ignores_leases() && tables.vms.len() > 1 && tables.pairs() <= GREEDY_PAIRS && context.rng.chance(0.4) {
+    let may_unpin = needs.ignores_leases() && !tables.contended && tables.vms.len() > 1;
+    if may_unpin && tables.pairs() <= GREEDY_PAIRS && context.rng.chance(0.4) {
         let greedy = problem.with_greedy_placement().with_temperatures(Some([hot, hot / 10.0]));
         let start = unpin(&greedy, &plan);
         plan = context.portion(0.6, 0, |context| anneal(&greedy, start, context));

@@ -51,7 +51,7 @@ impl Definition for Rental {
         let solutions = self.open_fleets().into_iter().map(|vms| {
             let timeline = schedule(self.named(&vms).instance(), name)?;
             let (vms, timeline) = without_idle(&vms, timeline);
-            Ok(self.present(self.named(&vms).instance(), timeline))
+            Ok(Workflow::of(self.named(&vms).instance().clone(), self.criteria.clone()).present_listed(timeline))
         });
         let best = solutions
             .collect::<Result<Vec<_>>>()?
