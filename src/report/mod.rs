@@ -2,6 +2,7 @@
 
 mod chart;
 mod front;
+mod latex;
 mod page;
 mod solve;
 mod study;
@@ -11,4 +12,4 @@ pub use solve::solve_page;
 pub use study::Report;
 pub(crate) use table::plain;
 
-pub use crate::stats::{SolverSettings, Study, StudyRun};
+pub use crate::stats::{SolverSettings, Study, StudyRun, Swept};

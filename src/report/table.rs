@@ -1,4 +1,4 @@
-//! A table of text, and its Markdown and LaTeX forms.
+//! A table of text, and its Markdown form.
 
 use itertools::Itertools;
 use serde_json::Value;
@@ -61,31 +61,10 @@ impl Table {
             text => text,
         };
         let row = |row: &Vec<Entry>| format!("| {} |\n", row.iter().map(cell).join(" | "));
-        let rule = format!("| {} |\n", self.alignments(":--", "--:").join(" | "));
+        let side = |column| if column < self.word_columns { ":--" } else { "--:" };
+        let rule = format!("| {} |\n", (0..self.headings.len()).map(side).join(" | "));
         let body: String = self.rows.iter().map(row).collect();
         format!("{}\n\n{}{rule}{body}", markdown_text(&printable(&self.caption)), row(&self.headings))
-    }
-
-    /// As LaTeX, for the packages `booktabs` and, past a page's length, `longtable`.
-    pub fn latex(&self) -> String {
-        const PAGE_ROWS: usize = 45;
-        // The braces keep a leading `[` or `*` from being read as part of the `\\` before it.
-        let cell = |entry: &Entry| match latex_text(&entry.text) {
-            text if entry.strong => format!("\\textbf{{{text}}}"),
-            text if text.trim_start().starts_with(['[', '*']) => format!("{{{text}}}"),
-            text => text,
-        };
-        let row = |row: &Vec<Entry>| format!("{} \\\\\n", row.iter().map(cell).join(" & "));
-        let (kind, repeat) = if self.rows.len() > PAGE_ROWS { ("longtable", "\\endhead\n") } else { ("tabular", "") };
-        let (columns, head): (String, _) = (self.alignments("l", "r").collect(), row(&self.headings));
-        let (caption, body): (_, String) = (latex_text(&printable(&self.caption)), self.rows.iter().map(row).collect());
-        format!(
-            "% {caption}\n\\begin{{{kind}}}{{{columns}}}\n\\toprule\n{head}\\midrule\n{repeat}{body}\\bottomrule\n\\end{{{kind}}}\n"
-        )
-    }
-
-    fn alignments<'a>(&self, words: &'a str, figures: &'a str) -> impl Iterator<Item = &'a str> {
-        (0..self.headings.len()).map(move |column| if column < self.word_columns { words } else { figures })
     }
 }
 
@@ -103,24 +82,4 @@ pub fn plain(parameters: &Value) -> String {
 fn markdown_text(text: &str) -> String {
     let escape = |letter: char| "\\`*_[]<>|&~$#@:".contains(letter).then_some('\\').into_iter().chain([letter]);
     text.chars().flat_map(escape).collect()
-}
-
-fn latex_text(text: &str) -> String {
-    let mut escaped = String::new();
-    for letter in text.chars() {
-        match letter {
-            '&' | '%' | '$' | '#' | '_' | '{' | '}' => escaped.extend(['\\', letter]),
-            '\\' => escaped += "\\textbackslash{}",
-            '~' => escaped += "\\textasciitilde{}",
-            '^' => escaped += "\\textasciicircum{}",
-            '<' => escaped += "\\textless{}",
-            '>' => escaped += "\\textgreater{}",
-            '|' => escaped += "\\textbar{}",
-            '`' => escaped += "\\textasciigrave{}",
-            '-' if escaped.ends_with('-') => escaped += "{}-",
-            '–' => escaped += "\\textendash{}",
-            _ => escaped.push(letter),
-        }
-    }
-    escaped
 }

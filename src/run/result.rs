@@ -52,9 +52,10 @@ impl RunResult {
         self.excess_over(self.solved.bound?)
     }
 
-    /// By what share the objective beats the best heuristic's, where both are feasible.
+    /// By what share the objective beats the best heuristic's, where both are feasible and there was a search.
     pub fn gain(&self) -> Option<f64> {
-        let baseline = self.solved.baseline.as_ref().filter(|baseline| baseline.feasible)?;
+        let baseline =
+            self.solved.baseline.as_ref().filter(|baseline| baseline.feasible && self.solved.evaluations > 1)?;
         self.excess_over(baseline.objective).map(|excess| 0.0 - excess)
     }
 

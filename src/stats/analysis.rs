@@ -7,13 +7,14 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::family::{Family, holm_among};
-use super::sample::same;
+use super::sample::{excess, median_of};
 use super::{
     ALPHA, Cell, ChiSquare, FisherRatio, InstanceAnalysis, InstancePair, Observation, Verdict, critical_difference,
-    friedman, mean_ranks, median, verdict, wilcoxon,
+    friedman, help, mean_ranks, median, verdict, wilcoxon,
 };
 use crate::error::{Error, Result, ensure};
 use crate::model::Sense;
+use crate::search::{Guide, Init};
 
 /// How one solver did over all instances.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -31,6 +32,14 @@ pub struct Standing {
     pub best_on: usize,
     /// How far its median lies from the best solver's, as a share of that: the median over the ranked instances.
     pub gap_to_best: Option<f64>,
+    /// The same for its median start.
+    pub gap_at_start: Option<f64>,
+    /// By what share it improved on its start: the median over instances.
+    pub gain: Option<f64>,
+    /// `heuristic` if any of its runs started from a heuristic's solution; none if it is no search.
+    pub init: Option<Init>,
+    /// `problem` if the problem steered any of them.
+    pub guide: Option<Guide>,
 }
 
 /// Wilcoxon's test of two solvers' medians across instances.
@@ -121,6 +130,8 @@ impl Analysis {
         analysis.test_across(&medians, across);
         analysis.test_within(within);
         analysis.verdict = verdict::reach(&analysis, across, within);
+        analysis.weigh_starts();
+        help::qualify(&mut analysis);
         Ok(analysis)
     }
 
@@ -168,9 +179,13 @@ impl Analysis {
         runs.sort_unstable_by(|one, other| one.0.cmp(&other.0).then_with(|| one.1.cost().total_cmp(&other.1.cost())));
         let mut solvers = Vec::new();
         for runs in runs.chunk_by(|one, other| one.0 == other.0) {
-            let (index, costs) = (runs[0].0, runs.iter().map(|(_, run)| run.cost()).collect());
+            let (index, runs) = (runs[0].0, runs.iter().map(|&(_, run)| run).collect_vec());
             let standing = &mut self.solvers[index];
-            let cell = Cell::new(standing.solver.clone(), index, costs, sense);
+            let cell = Cell::new(standing.solver.clone(), index, &runs, sense);
+            let inits = runs.iter().filter_map(|run| run.init).chain(standing.init);
+            let guides = runs.iter().filter_map(|run| run.guide).chain(standing.guide);
+            standing.init = inits.max_by_key(|&init| init == Init::Heuristic);
+            standing.guide = guides.max_by_key(|&guide| guide == Guide::Problem);
             standing.runs += cell.runs;
             standing.failed += cell.failed;
             solvers.push(cell);
@@ -194,14 +209,29 @@ impl Analysis {
         let medians: Vec<Vec<f64>> = (0..self.solvers.len()).map(column).collect();
         for ((standing, rank), medians) in self.solvers.iter_mut().zip(mean_ranks(&rows)).zip(&medians) {
             let solved = medians.iter().zip(&bests).filter(|(_, best)| best.is_finite());
-            let gap = |(&cost, &best): (&f64, &f64)| if same(cost, best) { 0.0 } else { (cost - best) / best.abs() };
-            let gaps: Vec<f64> = solved.map(gap).collect();
+            let gaps: Vec<f64> = solved.map(|(&cost, &best)| excess(cost, best)).collect();
             standing.mean_rank = Some(rank);
             standing.best_on = gaps.iter().filter(|&&gap| gap == 0.0).count();
             standing.gap_to_best = Some(median(&gaps)).filter(|gap| gap.is_finite());
             self.mean_ranks.insert(standing.solver.clone(), rank);
         }
         medians
+    }
+
+    fn weigh_starts(&mut self) {
+        let mut figures = vec![Vec::new(); self.solvers.len()];
+        for instance in &self.instances {
+            let best = instance.best_median_cost();
+            for cell in &instance.solvers {
+                let gap =
+                    cell.start.filter(|_| best.is_finite()).map(|start| excess(instance.sense.orient(start), best));
+                figures[cell.index].push((gap, cell.gain));
+            }
+        }
+        for (standing, figures) in self.solvers.iter_mut().zip(figures) {
+            standing.gap_at_start = median_of(figures.iter().map(|&(gap, _)| gap));
+            standing.gain = median_of(figures.iter().map(|&(_, gain)| gain));
+        }
     }
 
     fn test_across(&mut self, medians: &[Vec<f64>], family: Family) {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::family::{Family, holm_among};
+use super::sample::{deviation, median_of};
 use super::two_sample::{Comparison, mann_whitney_sorted, sign_test};
-use super::{ALPHA, quantile};
+use super::{ALPHA, Observation, mean, quantile};
 use crate::model::Sense;
 
 /// One solver's runs on one instance. A figure that falls on a failed run is infinite, and null in JSON.
@@ -25,6 +26,14 @@ pub struct Cell {
     pub median: f64,
     /// The worst value.
     pub worst: f64,
+    /// The mean of the runs that did not fail.
+    pub mean: Option<f64>,
+    /// Their standard deviation, with n - 1.
+    pub deviation: Option<f64>,
+    /// The median of the starting values.
+    pub start: Option<f64>,
+    /// The median of the [gains](Observation::gain) over them.
+    pub gain: Option<f64>,
     /// The solver's position in [`Analysis::solvers`](super::Analysis::solvers).
     #[serde(skip)]
     pub index: usize,
@@ -34,11 +43,16 @@ pub struct Cell {
 }
 
 impl Cell {
-    /// Summarises `costs`, which are in rising order.
-    pub(super) fn new(solver: Arc<str>, index: usize, costs: Vec<f64>, sense: Sense) -> Self {
+    /// Summarises runs, which are in rising order of cost.
+    pub(super) fn new(solver: Arc<str>, index: usize, runs: &[&Observation], sense: Sense) -> Self {
+        let costs: Vec<f64> = runs.iter().map(|run| run.cost()).collect();
+        let values: Vec<f64> = runs.iter().filter_map(|run| run.achieved()).collect();
+        let [mean, deviation] =
+            [mean(values.iter().copied()), deviation(&values)].map(|figure| figure.is_finite().then_some(figure));
+        let (start, gain) = (median_of(runs.iter().map(|run| run.start)), median_of(runs.iter().map(|run| run.gain())));
         let [best, median, worst] = [0.0, 0.5, 1.0].map(|share| sense.orient(quantile(&costs, share)));
-        let failed = costs.iter().filter(|cost| cost.is_infinite()).count();
-        Self { solver, runs: costs.len(), failed, best, median, worst, index, costs }
+        let failed = costs.len() - values.len();
+        Self { solver, runs: costs.len(), failed, best, median, worst, mean, deviation, start, gain, index, costs }
     }
 
     /// The median as a figure to minimise.

@@ -1,6 +1,8 @@
 //! One run's outcome: what an analysis starts from.
 
+use super::sample::excess;
 use crate::model::Sense;
+use crate::search::{Guide, Init};
 
 /// The outcome of one run of one solver on one instance.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -19,6 +21,12 @@ pub struct Observation {
     pub evaluations: Option<f64>,
     /// A proven limit on the objective, from which reports work out gaps.
     pub bound: Option<f64>,
+    /// The objective at which its search started.
+    pub start: Option<f64>,
+    /// Where its search really started.
+    pub init: Option<Init>,
+    /// Whether the problem really steered it.
+    pub guide: Option<Guide>,
 }
 
 impl Observation {
@@ -30,6 +38,12 @@ impl Observation {
     /// The value, if it is a finite number.
     pub fn achieved(&self) -> Option<f64> {
         self.value.filter(|value| value.is_finite())
+    }
+
+    /// By what share of its start it improved. There is none without a search, which takes two evaluations.
+    pub fn gain(&self) -> Option<f64> {
+        let start = self.start.filter(|_| self.evaluations.is_none_or(|evaluations| evaluations > 1.0))?;
+        Some(0.0 - excess(self.cost(), self.sense.orient(start))).filter(|gain| gain.is_finite())
     }
 
     /// The value as a figure to minimise; infinite for a run that has none.

@@ -52,3 +52,27 @@ pub fn quantile(sorted: &[f64], share: f64) -> f64 {
 pub fn median(values: &[f64]) -> f64 {
     quantile(&sorted(values), 0.5)
 }
+
+/// The mean. NaN if there are no values.
+pub(crate) fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
+    // A running mean cannot drift from values that are all alike.
+    let step = |(mean, count): (f64, f64), value: f64| (mean + (value / count - mean / count), count + 1.0);
+    let (mean, next) = values.into_iter().fold((0.0, 1.0), step);
+    if next > 1.0 { mean } else { f64::NAN }
+}
+
+/// The sample's standard deviation, with n - 1. NaN for fewer than two values.
+pub(super) fn deviation(values: &[f64]) -> f64 {
+    let (centre, count) = (mean(values.iter().copied()), values.len() as f64);
+    (mean(values.iter().map(|value| (value - centre).powi(2))) * count / (count - 1.0)).sqrt()
+}
+
+/// The median of those values that are known.
+pub(super) fn median_of(values: impl Iterator<Item = Option<f64>>) -> Option<f64> {
+    Some(median(&Vec::from_iter(values.flatten()))).filter(|median| median.is_finite())
+}
+
+/// By what share of `reference` a cost exceeds it.
+pub(super) fn excess(cost: f64, reference: f64) -> f64 {
+    if same(cost, reference) { 0.0 } else { (cost - reference) / reference.abs() }
+}

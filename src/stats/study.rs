@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Analysis, Observation};
+use crate::document::Node;
 use crate::error::Result;
 use crate::search::TracePoint;
 
@@ -31,6 +32,10 @@ pub struct Study {
     pub settings: Vec<(String, String)>,
     /// The text of the study file.
     pub source: Option<String>,
+    /// The instances that a sweep made, by name.
+    pub swept_instances: IndexMap<String, Swept>,
+    /// The solvers that a sweep made, by label.
+    pub swept_solvers: IndexMap<String, Swept>,
 }
 
 impl Study {
@@ -45,7 +50,54 @@ impl Study {
     /// # Errors
     /// As [`Analysis::of`].
     pub fn analyse(&self) -> Result<Analysis> {
-        Analysis::of(self.runs.iter().map(|run| &run.outcome), self.control.as_deref())
+        let (runs, control) = (self.runs.iter().map(|run| &run.outcome), self.control.as_deref());
+        if self.solvers.is_empty() || runs.clone().any(|run| run.init.is_some()) {
+            return Analysis::of(runs, control);
+        }
+        // The runs do not say what help they had, as in a folder of release 0.1.0, so the parameters must.
+        let stated = |own: &SolverSettings, key: &str| own.parameters.get(key).map(Node::of).unwrap_or_default();
+        let help = |own| (stated(own, "init").decode().ok(), stated(own, "guide").decode().ok());
+        let helps: IndexMap<_, _> = self.solvers.iter().map(|(label, own)| (label, help(own))).collect();
+        let helped = |run: &Observation| {
+            let (init, guide) = helps.get(&run.solver).copied().unwrap_or_default();
+            Observation { init, guide, ..run.clone() }
+        };
+        Analysis::of(&runs.map(helped).collect::<Vec<_>>(), control)
+    }
+
+    /// Whether a sweep made any of its instances or solvers.
+    pub(crate) fn has_sweeps(&self) -> bool {
+        !self.swept_instances.is_empty() || !self.swept_solvers.is_empty()
+    }
+}
+
+/// An instance's or a solver's place in a sweep.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Swept {
+    /// The name of the instance or solver that was swept.
+    pub family: String,
+    /// Each swept key, with its value here.
+    pub values: Vec<(String, String)>,
+}
+
+impl Swept {
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &str> {
+        self.values.iter().map(|(key, _)| &**key)
+    }
+
+    pub(crate) fn value(&self, key: &str) -> Option<&str> {
+        self.values.iter().find(|(own, _)| own == key).map(|(_, value)| &**value)
+    }
+
+    /// As in `ga population=30`.
+    pub(crate) fn name(&self) -> String {
+        self.name_without("")
+    }
+
+    /// The name that it shares with those that differ only in `key`.
+    pub(crate) fn name_without(&self, key: &str) -> String {
+        let others = self.values.iter().filter(|(own, _)| own != key);
+        others.fold(self.family.clone(), |name, (key, value)| format!("{name} {key}={value}"))
     }
 }
 
@@ -60,6 +112,8 @@ pub struct StudyRun {
     pub front: Vec<Vec<f64>>,
     /// Why it failed, if it did.
     pub failure: Option<String>,
+    /// Its metrics, which the figures of sweeps show.
+    pub metrics: IndexMap<String, f64>,
 }
 
 /// How a solver was set up.

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::{ALPHA, Analysis, Standing};
 use crate::model::Sense;
+use crate::search::{Guide, Init};
 use crate::text::{NO_FIGURE, count, percent, printable, significant};
 
 /// The most solvers that the table lists.
@@ -35,13 +36,32 @@ impl Analysis {
         ))
     }
 
+    /// Whether any run's starting value is known.
+    pub(crate) fn has_starts(&self) -> bool {
+        self.instances.iter().flat_map(|instance| &instance.solvers).any(|cell| cell.start.is_some())
+    }
+
+    /// What the summary's columns on starts mean, if it has them.
+    pub(crate) fn starts_legend(&self) -> Option<&'static str> {
+        self.has_starts().then_some(match self.instances.len() {
+            1 => "Start is a search's first value, and gain how much it improved on that; both are medians.",
+            _ => "Gap at start is how far from the best a search began, and gain how much it improved on that start.",
+        })
+    }
+
     /// The headings of the summary table, and a row for each of `solvers`.
     pub(crate) fn summary(&self, solvers: &[usize]) -> (Vec<String>, Vec<Vec<String>>) {
         let only = (self.instances.len() == 1).then(|| &self.instances[0]);
         let middle = if only.is_some() { ["Median", "Best", "Worst"] } else { ["Mean rank", "Best on", "Gap to best"] };
-        let headings = ["Solver"].into_iter().chain(middle).chain(["Runs", "Failed"]).map(str::to_owned).collect();
+        let start = if only.is_some() { "Start" } else { "Gap at start" };
+        let (shows_help, shows_starts) = (self.solvers.iter().any(|own| own.init.is_some()), self.has_starts());
+        let headings = ["Solver"].into_iter().chain(middle).chain(["Runs", "Failed"]);
+        let headings = headings.chain(["Starts from", "Guided"].into_iter().filter(|_| shows_help));
+        let headings =
+            headings.chain([start, "Gain"].into_iter().filter(|_| shows_starts)).map(str::to_owned).collect();
         let row = |&index: &usize| {
-            let Standing { solver, runs, failed, mean_rank, best_on, gap_to_best } = &self.solvers[index];
+            let Standing { solver, runs, failed, mean_rank, best_on, gap_to_best, gap_at_start, gain, init, guide } =
+                &self.solvers[index];
             let [first, second, third] = match only.and_then(|instance| instance.cell(index)) {
                 Some(cell) => [cell.median, cell.best, cell.worst].map(|value| significant(value, 6)),
                 None => [
@@ -50,7 +70,17 @@ impl Analysis {
                     percent(*gap_to_best),
                 ],
             };
-            vec![printable(solver).into_owned(), first, second, third, runs.to_string(), failed.to_string()]
+            let help = [
+                init.map_or(NO_FIGURE, |init| if init == Init::Heuristic { "heuristic" } else { "random" }),
+                guide.map_or(NO_FIGURE, |guide| if guide == Guide::Problem { "yes" } else { "no" }),
+            ];
+            let value = only.and_then(|instance| instance.cell(index)?.start);
+            let start = value.map_or_else(|| percent(*gap_at_start), |value| significant(value, 6));
+            let mut row =
+                vec![printable(solver).into_owned(), first, second, third, runs.to_string(), failed.to_string()];
+            row.extend(help.map(str::to_owned).into_iter().filter(|_| shows_help));
+            row.extend([start, percent(*gain)].into_iter().filter(|_| shows_starts));
+            row
         };
         (headings, solvers.iter().map(row).collect())
     }
@@ -65,6 +95,7 @@ impl fmt::Display for Analysis {
         if order.len() > LISTED {
             writeln!(out, "and {} more", order.len() - LISTED)?;
         }
+        self.starts_legend().iter().try_for_each(|legend| writeln!(out, "{legend}"))?;
         if let Some(omnibus) = self.omnibus() {
             writeln!(out, "\n{omnibus}")?;
         }

@@ -31,6 +31,11 @@ pub(super) struct Case<'r> {
     pub objective: Objective,
     pub sense: Sense,
     pub stop: Stop,
+    pub tasks: Option<usize>,
+    /// None where the hardware rents, since each run then has a fleet of its own.
+    pub vms: Option<usize>,
+    /// The first solver that cannot run on it, by position, and why.
+    pub refusal: Option<(usize, Error)>,
     pub files: Vec<PathBuf>,
     /// The problem's own files, which each run reads anew.
     pub watched: Watched,
@@ -41,21 +46,23 @@ pub(super) struct Case<'r> {
 }
 
 impl<'r> Case<'r> {
-    /// Reads the instance, and refuses any of the study's solvers that cannot run on it.
+    /// Reads the instance, and tries whether the study's solvers can run on it.
     pub fn new(registry: &'r Registry, study: &StudyFile, source: Source) -> Result<Self> {
         let about = |error: Error| error.about(format_args!("instance `{}`", source.name));
         let read = read(registry, study, &source);
         let (run, stop, fingerprint) = read.map_err(|error| about(error).at(study.place_of("instances")))?;
         let sense = run.sense().map_err(about)?;
-        for entrant in &study.solvers {
-            accept(&run, &entrant.method, stop).map_err(|error| about(error).at(entrant.method.place()))?;
-        }
+        let refusals = study.solvers.iter().map(|entrant| accept(&run, &entrant.method, stop).err());
+        let refusal = refusals.enumerate().find_map(|(position, refusal)| Some((position, refusal?)));
         let (info, goal) = (run.info(), run.input().goal.clone());
         let linked = run.input().instance().ok().filter(|instance| !instance.workload().edges.is_empty());
         Ok(Self {
             objective: goal.objective.clone().unwrap_or_else(|| Objective::Metric(info.objective.to_owned())),
             parameters: run.parameters().clone(),
             sharing: linked.map(|instance| instance.hardware().network.sharing),
+            tasks: run.input().workload().ok().map(|workload| workload.tasks.len()),
+            vms: run.input().hardware().ok().filter(|_| !run.rents()).map(|hardware| hardware.vms.len()),
+            refusal,
             files: run.files().to_vec(),
             watched: Watched::new(run.own_files()),
             notes: run.notes().to_vec(),
@@ -103,6 +110,9 @@ impl<'r> Case<'r> {
             seconds: Some(record.seconds),
             evaluations: record.evaluations.map(|count| count as f64),
             bound: record.bound,
+            start: record.start,
+            init: record.init,
+            guide: record.guide,
             ..Observation::new(&self.source.name, solver, f64::NAN, sense)
         }
     }
@@ -122,7 +132,11 @@ fn accept(run: &Run<'_>, method: &Method, stop: Stop) -> Result<()> {
     }
 }
 
-fn read<'r>(registry: &'r Registry, study: &StudyFile, source: &Source) -> Result<(Run<'r>, Stop, Fingerprint)> {
+pub(super) fn read<'r>(
+    registry: &'r Registry,
+    study: &StudyFile,
+    source: &Source,
+) -> Result<(Run<'r>, Stop, Fingerprint)> {
     let file = source.run_file(study)?;
     let stop = ensure_finite(file.stop.or_default()).map_err(|error| error.at(study.place_of("stop")))?;
     // A path counts by its file's contents, and by the ending that picks the file's format.

@@ -5,13 +5,14 @@ use std::path::Path;
 use super::Entrant;
 use crate::document::{Node, Value, read_text};
 use crate::model::units::Count;
-use crate::run::RunFile;
-use crate::search::DEFAULT_SEED;
+use crate::run::{Registry, RunFile};
+use crate::scenario::Choice;
+use crate::search::{DEFAULT_SEED, Guide, Init};
 use crate::{Place, Result};
 
 const DEFAULT_RUNS: usize = 30;
 
-const OWN_KEYS: [&str; 6] = ["title", "instances", "solvers", "control", "runs", "tune"];
+const OWN_KEYS: [&str; 8] = ["title", "instances", "solvers", "init", "guide", "control", "runs", "tune"];
 const RUN_KEYS: [&str; 9] =
     ["format", "hardware", "machines", "sharing", "problem", "objective", "constraints", "stop", "seed"];
 
@@ -30,6 +31,10 @@ pub struct StudyFile {
     pub shared: RunFile,
     /// The solvers.
     pub(super) solvers: Vec<Entrant>,
+    /// Where every search starts, unless its own parameters say.
+    pub init: Option<Init>,
+    /// Whether the problem steers every search, unless its own parameters say.
+    pub guide: Option<Guide>,
     /// The label of the solver that each of the others is compared with.
     pub control: Option<String>,
     /// The runs of each solver on each instance.
@@ -65,6 +70,23 @@ impl StudyFile {
         self.tree.place_of(key)
     }
 
+    /// A solver with the study's `init` and `guide`, if it is a search, or builds on one as `{smpia: {base: sa}}` does.
+    pub(super) fn helped(&self, registry: &Registry, mut solver: Choice) -> Choice {
+        if registry.solvers().iter().any(|search| search.name == solver.name) {
+            for (key, value) in [("init", Node::of(&self.init)), ("guide", Node::of(&self.guide))] {
+                if value.value != Value::Null && solver.parameters.get(key).is_none() {
+                    solver.parameters.set(key, Node { place: self.place_of(key).clone(), ..value });
+                }
+            }
+        } else if let Some(Ok(base)) = solver.parameters.get("base").map(Choice::from_node) {
+            let helped = self.helped(registry, base.clone());
+            if helped != base {
+                solver.parameters.set("base", Node { place: base.place, ..Node::of(&helped) });
+            }
+        }
+        solver
+    }
+
     fn from_text(source: String, origin: &Place) -> Result<Self> {
         let mut tree = Node::parse(&source, origin)?;
         tree.place.file.clone_from(&origin.file);
@@ -85,6 +107,8 @@ impl StudyFile {
             hardware: several("hardware")?.to_vec(),
             machines: several("machines")?.iter().map(Node::decode).collect::<Result<_>>()?,
             solvers: Entrant::all(&whole("solvers"))?,
+            init: get("init").map(Node::decode).transpose()?,
+            guide: get("guide").map(Node::decode).transpose()?,
             control: get("control").map(Node::decode).transpose()?,
             runs: runs.map_or(DEFAULT_RUNS, |Count(runs)| usize::try_from(runs).unwrap_or(usize::MAX)),
             seed: shared.seed.unwrap_or(DEFAULT_SEED),

@@ -53,12 +53,15 @@ impl Plan<'_> {
 
         let described = self.describe(&runs, &frames)?;
         let analyse = || -> Result<_> {
-            let runs = runs.par_iter().map(|run| run.record.with_outcome(run.outcome.clone())).collect();
+            let runs = runs
+                .par_iter()
+                .map(|run| run.record.with_outcome(run.outcome.clone(), described.has_sweeps()))
+                .collect();
             let study = Study { runs, ..described.clone() };
             let analysis = study.analyse()?;
             Ok((study.report(&analysis)?, Findings { study, analysis }))
         };
-        let tabulate = || tables::results(&runs).map(|results| (Fingerprint::of_bytes(&results), results));
+        let tabulate = || tables::results(&runs, &self.cases).map(|results| (Fingerprint::of_bytes(&results), results));
         let (analysed, tabulated) = rayon::join(analyse, tabulate);
         let ((report, findings), (digest, results)) = (analysed?, tabulated?);
 

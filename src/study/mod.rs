@@ -33,6 +33,7 @@ mod settings;
 mod shard;
 mod slurm;
 mod sources;
+mod sweep;
 mod tables;
 mod tune;
 mod workers;

@@ -1,16 +1,18 @@
 //! A study that has been checked, and the runs that it is made of.
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::case::Case;
+use super::case::{self, Case};
 use super::fingerprint::{Fingerprint, Watched};
 use super::sources::Source;
 use super::{Entrant, Method, StudyFile};
 use crate::run::Registry;
+use crate::scenario::Choice;
 use crate::scenario::files::named_files;
 use crate::{Error, Result};
 
@@ -47,12 +49,14 @@ impl<'r> Plan<'r> {
     ///
     /// # Errors
     /// At the first mistake, with its file and line.
-    pub fn new(registry: &'r Registry, study: StudyFile) -> Result<Self> {
+    pub fn new(registry: &'r Registry, mut study: StudyFile) -> Result<Self> {
+        let sources = Source::all(registry, &study, MAX_RUNS)?;
+        study.solvers = entrants(registry, &study, &sources[0])?;
         check(&study)?;
-        let sources = Source::all(&study, MAX_RUNS)?;
         let read = || sources.into_par_iter().map(|source| Case::new(registry, &study, source)).collect::<Vec<_>>();
         let (cases, program) = rayon::join(read, || Fingerprint::of_program(registry));
         let (cases, program) = (cases.into_iter().collect::<Result<Vec<_>>>()?, program?);
+        ensure_accepted(&study, &cases)?;
 
         let files = cases.iter().flat_map(|case| case.files.iter().cloned());
         let mut inputs = study.path().map(Path::to_owned).into_iter().chain(files).collect_vec();
@@ -122,6 +126,30 @@ impl<'r> Plan<'r> {
         }
         Ok(trials)
     }
+}
+
+/// The solvers, with their sweeps expanded and the study's help. The `first` instance tells which lists are sweeps.
+fn entrants(registry: &Registry, study: &StudyFile, first: &Source) -> Result<Vec<Entrant>> {
+    let first = LazyCell::new(|| case::read(registry, study, first));
+    let accepts = |choice: &Choice| first.as_ref().is_ok_and(|(run, stop, _)| run.accept(choice, *stop).is_ok());
+    let mut all: Vec<Entrant> = study.solvers.iter().map(|own| own.expand(accepts)).flatten_ok().try_collect()?;
+    for entrant in &mut all {
+        if let Method::Named(choice) = &mut entrant.method {
+            *choice = study.helped(registry, std::mem::take(choice));
+        }
+    }
+    Entrant::distinct(all)
+}
+
+/// A refusal is the solver's fault. It names an instance only if the others do not give the same one.
+fn ensure_accepted(study: &StudyFile, cases: &[Case<'_>]) -> Result<()> {
+    let refusals = || cases.iter().filter_map(|case| Some((&case.source.name, case.refusal.as_ref()?)));
+    let Some((instance, (solver, error))) = refusals().min_by_key(|(_, (solver, _))| solver) else { return Ok(()) };
+    let alike = refusals().filter(|(_, other)| other.0 == *solver && other.1.message() == error.message()).count();
+    let on = if alike < cases.len() { format!(" on instance `{instance}`") } else { String::new() };
+    let Entrant { label, method, .. } = &study.solvers[*solver];
+    let cause = error.message().trim_start_matches(&format!("solver `{}`: ", method.name()));
+    Err(error.clone().reworded(format!("solver `{label}`{on}: {cause}")).at(method.place()))
 }
 
 /// The mistakes that show without reading an instance.

@@ -12,7 +12,7 @@ use crate::Result;
 use crate::model::Metric;
 use crate::scenario::Solved;
 use crate::schedule::Solution;
-use crate::search::TracePoint;
+use crate::search::{Guide, Init, TracePoint};
 use crate::stats::{Observation, StudyRun};
 
 /// A run's outcome without its schedule: a line of a journal. Later releases may add keys, but not change these.
@@ -25,6 +25,11 @@ pub(super) struct Record {
     pub objective: Option<f64>,
     pub bound: Option<f64>,
     pub evaluations: Option<u64>,
+    /// The objective at which the search started.
+    pub start: Option<f64>,
+    /// The help that it really had.
+    pub init: Option<Init>,
+    pub guide: Option<Guide>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failure: Option<String>,
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
@@ -45,7 +50,7 @@ impl Record {
         let point = |solution: &Solution| -> Option<Vec<f64>> {
             front_metrics.iter().map(|metric| solution.metric(metric.name).filter(|value| value.is_finite())).collect()
         };
-        let Solved { solution, front, parameters, evaluations, seconds, bound, trace, .. } = solved;
+        let Solved { solution, front, parameters, evaluations, seconds, bound, trace, start, init, guide, .. } = solved;
         let is_front = !front_metrics.is_empty();
         // A method that knows no fronts still gives one point.
         let front = if front.is_empty() { std::slice::from_ref(&solution) } else { &front };
@@ -56,6 +61,9 @@ impl Record {
             evaluations: Some(evaluations),
             trace: if is_front { Vec::new() } else { thin(&trace) },
             front: front.iter().filter(|solution| is_front && solution.is_feasible()).filter_map(point).collect(),
+            start: start.filter(|start| start.is_finite() && !is_front),
+            init,
+            guide,
             metrics: solution.metrics,
             parameters,
             seconds,
@@ -74,8 +82,8 @@ impl Record {
         Ok(outcome.unwrap_or_else(|cause| Self { failure: Some(cause), seconds, ..Self::default() }))
     }
 
-    /// The run as a report takes it.
-    pub fn with_outcome(&self, outcome: Observation) -> StudyRun {
+    /// The run as a report takes it. Only the figures of sweeps need its metrics.
+    pub fn with_outcome(&self, outcome: Observation, has_sweeps: bool) -> StudyRun {
         let sample = |&(evaluations, microseconds, objective): &(u64, u64, Option<f64>)| TracePoint {
             evaluations,
             seconds: microseconds as f64 / 1e6,
@@ -83,7 +91,9 @@ impl Record {
             feasible: objective.is_some(),
         };
         let trace = self.trace.iter().map(sample).collect();
-        StudyRun { outcome, trace, front: self.front.clone(), failure: self.failure.clone() }
+        let metrics = self.metrics.iter().filter(|_| has_sweeps);
+        let metrics = metrics.filter_map(|(name, value)| Some((name.clone(), (*value)?))).collect();
+        StudyRun { outcome, trace, metrics, front: self.front.clone(), failure: self.failure.clone() }
     }
 }
 

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::formats::Format;
 use crate::run::{Registry, closed};
+use crate::search::{Guide, Init};
 
 impl Registry {
     /// The schema of a study file, with every registered problem, solver and parameter.
@@ -22,7 +23,12 @@ impl Registry {
         let command = closed(command, json!({"required": ["command"]}));
         schema["$defs"]["Instance"] = json!({"anyOf": [text, inline]});
         schema["$defs"]["Platform"] = json!({"anyOf": [text, platform]});
-        schema["$defs"]["Entrant"] = json!({"anyOf": [run["solver"], command]});
+        // Any parameter may be swept.
+        let mut solver = run["solver"].clone();
+        let solvers = solver["anyOf"][1]["properties"].as_object_mut().into_iter().flat_map(|all| all.values_mut());
+        let parameters = solvers.filter_map(|own| own.get_mut("properties")?.as_object_mut());
+        parameters.flat_map(|own| own.values_mut()).for_each(|parameter| *parameter = several(parameter));
+        schema["$defs"]["Entrant"] = json!({"anyOf": [solver, command]});
         let [instance, platform, entrant] =
             ["Instance", "Platform", "Entrant"].map(|name| json!({"$ref": format!("#/$defs/{name}")}));
 
@@ -32,6 +38,8 @@ impl Registry {
             "title": text,
             "instances": several(&instance),
             "solvers": {"type": ["array", "object", "string"], "items": entrant, "additionalProperties": entrant},
+            "init": {"enum": [Init::Heuristic, Init::Random]},
+            "guide": {"enum": [Guide::Problem, Guide::None]},
             "control": text,
             "runs": {"type": "integer", "minimum": 1},
             "tune": {"type": "object", "additionalProperties": {"type": ["object", "array"]}},

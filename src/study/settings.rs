@@ -13,7 +13,7 @@ use super::{Entrant, Method, Plan};
 use crate::Result;
 use crate::report::plain;
 use crate::schedule::Objective;
-use crate::stats::{SolverSettings, Study};
+use crate::stats::{SolverSettings, Study, Swept};
 use crate::text::figure;
 
 impl Plan<'_> {
@@ -28,7 +28,7 @@ impl Plan<'_> {
         for run in runs.iter().filter(|run| !run.record.parameters.is_empty()) {
             parameters.entry(&run.trial.entrant.label).or_insert(&run.record.parameters);
         }
-        let solver = |Entrant { label, method }: &Entrant| {
+        let solver = |Entrant { label, method, .. }: &Entrant| {
             let parameters = match method {
                 Method::Command(command) => command.settings(),
                 Method::Named(choice) => {
@@ -37,6 +37,8 @@ impl Plan<'_> {
             };
             (label.clone(), SolverSettings { method: method.name().to_owned(), parameters })
         };
+        let swept =
+            |(name, swept): (&String, &Swept)| (!swept.values.is_empty()).then(|| (name.clone(), swept.clone()));
         Ok(Study {
             title: self.study.title.clone(),
             objective: self.cases.iter().map(measure).all_equal_value().ok(),
@@ -46,6 +48,13 @@ impl Plan<'_> {
             front_metrics: frames.iter().map(metrics).all_equal_value().unwrap_or_default(),
             solvers: self.study.solvers.iter().map(solver).collect(),
             settings: self.settings(frames)?,
+            swept_instances: self
+                .cases
+                .iter()
+                .map(|case| (&case.source.name, &case.source.swept))
+                .filter_map(swept)
+                .collect(),
+            swept_solvers: self.study.solvers.iter().map(|own| (&own.label, &own.swept)).filter_map(swept).collect(),
             source: Some(self.study.source.clone()),
         })
     }

@@ -7,11 +7,14 @@ use std::path::{Path, PathBuf};
 use glob::{MatchOptions, Pattern};
 use itertools::Itertools;
 
-use super::StudyFile;
 use super::file::tidy_name;
-use crate::document::Node;
-use crate::run::RunFile;
-use crate::{Place, Result};
+use super::{StudyFile, sweep};
+use crate::document::{Node, read_text};
+use crate::formats::is_run_file;
+use crate::run::{Registry, RunFile};
+use crate::scenario::{Choice, Generate};
+use crate::stats::Swept;
+use crate::{Error, Place, Result};
 
 /// One instance on one platform, not yet read.
 pub(super) struct Source {
@@ -19,9 +22,20 @@ pub(super) struct Source {
     pub name: String,
     /// The name without folders. Seeds depend on it, so that moving files or adding others changes none.
     pub short_name: String,
-    instance: Named<Instance>,
+    /// Its place in a sweep; with no values if it is in none.
+    pub swept: Swept,
+    /// Its name without the platform.
+    pub workload: String,
+    instance: Instance,
+    /// Its generator's options, where they are swept.
+    options: Option<Node>,
     platform: Platform,
 }
+
+const GENERATE: &str = "generate";
+
+/// A generator's options if they are swept, and their place in the sweep.
+type Point = (Option<Node>, Swept);
 
 /// A run file's `hardware` and `machines`.
 type Platform = (Option<Node>, Option<usize>);
@@ -42,41 +56,93 @@ struct Named<T> {
 }
 
 impl Source {
-    /// Every instance on every platform.
-    pub fn all(study: &StudyFile, most: usize) -> Result<Vec<Self>> {
+    /// Every instance, at every point of its sweep, on every platform.
+    pub fn all(registry: &Registry, study: &StudyFile, most: usize) -> Result<Vec<Self>> {
         let (instances, platforms) = (tell_apart(instances(study)?)?, tell_apart(platforms(study)?)?);
-        if instances.is_empty() || instances.len().saturating_mul(platforms.len()) > most {
+        let mut points = Vec::new();
+        for instance in &instances {
+            let about = |error: Error| error.about(format_args!("instance `{}`", instance.name()));
+            points.extend(instance.points(registry, study).map_err(about)?.into_iter().map(|point| (instance, point)));
+        }
+        if points.is_empty() || points.len().saturating_mul(platforms.len()) > most {
             return Err(study.place_of("instances").error(format!("a study needs from 1 to {most} `instances`")));
         }
+        if let Some((instance, (_, swept))) = points.iter().duplicates_by(|(_, (_, swept))| swept.name()).next() {
+            return Err(instance.place.error(format!("`{}` is listed twice", swept.name())));
+        }
         let choices = platforms.iter().map(Some).pad_using(1, |_| None);
-        let source = |(instance, platform): (&Named<Instance>, Option<&Named<Platform>>)| {
-            let on = platform.filter(|_| platforms.len() > 1);
-            let name = |own: String, on: Option<String>| on.into_iter().fold(own, |own, on| format!("{own} @ {on}"));
-            Self {
-                name: name(instance.name(), on.map(Named::name)),
-                short_name: name(instance.ending(1), on.map(|on| on.ending(1))),
-                instance: instance.clone(),
-                platform: platform.map(|platform| platform.item.clone()).unwrap_or_default(),
-            }
-        };
-        Ok(instances.iter().cartesian_product(choices).map(source).collect())
-    }
-
-    /// The name that it shares with the same instance on other platforms.
-    pub fn workload(&self) -> String {
-        self.instance.name()
+        let source =
+            |((instance, (options, point)), platform): (&(&Named<Instance>, Point), Option<&Named<Platform>>)| {
+                let on = platform.filter(|_| platforms.len() > 1);
+                let name =
+                    |own: String, on: Option<String>| on.into_iter().fold(own, |own, on| format!("{own} @ {on}"));
+                let mut swept = point.clone();
+                // Numbers of machines are a sweep too. Other platforms each have their own figures.
+                match on.and_then(|on| on.item.1) {
+                    Some(machines) => {
+                        swept.values.retain(|(key, _)| key != "machines");
+                        swept.values.push(("machines".to_owned(), machines.to_string()));
+                    }
+                    None => swept.family = name(swept.family, on.map(Named::name)),
+                }
+                Self {
+                    name: name(point.name(), on.map(Named::name)),
+                    short_name: name(
+                        Swept { family: instance.ending(1), ..point.clone() }.name(),
+                        on.map(|on| on.ending(1)),
+                    ),
+                    workload: point.name(),
+                    swept,
+                    instance: instance.item.clone(),
+                    options: options.clone(),
+                    platform: platform.map(|platform| platform.item.clone()).unwrap_or_default(),
+                }
+            };
+        Ok(points.iter().cartesian_product(choices).map(source).collect())
     }
 
     /// Reads its run file, and lets the study override that.
     pub fn run_file(&self, study: &StudyFile) -> Result<RunFile> {
-        let mut file = match &self.instance.item {
-            Instance::File(path) => RunFile::read(path, study.shared.format)?,
-            Instance::Inline(node) => {
-                RunFile { format: study.shared.format, place: node.place.clone(), ..RunFile::from_node(node.clone())? }
-            }
-        };
+        let mut file = self.instance.run_file(study)?;
+        if let Some((workload, options)) = file.workload.as_mut().zip(self.options.clone()) {
+            workload.set(GENERATE, options);
+        }
         file.overlay(RunFile { hardware: self.platform.0.clone(), machines: self.platform.1, ..study.shared.clone() });
         Ok(file)
+    }
+}
+
+impl Instance {
+    fn run_file(&self, study: &StudyFile) -> Result<RunFile> {
+        match self {
+            Self::File(path) => RunFile::read(path, study.shared.format),
+            Self::Inline(node) => Ok(RunFile {
+                format: study.shared.format,
+                place: node.place.clone(),
+                ..RunFile::from_node(node.clone())?
+            }),
+        }
+    }
+
+    /// False for most that generate nothing, which then need not be parsed once more.
+    fn may_generate(&self, study: &StudyFile) -> bool {
+        let Self::File(path) = self else { return true };
+        is_run_file(path, study.shared.format) && read_text(path).is_ok_and(|text| text.contains(GENERATE))
+    }
+}
+
+impl Named<Instance> {
+    /// The instance itself, or the points of its generator's sweep.
+    fn points(&self, registry: &Registry, study: &StudyFile) -> Result<Vec<Point>> {
+        let file = self.item.may_generate(study).then(|| self.item.run_file(study)).transpose();
+        let mut file = file.map_err(|error| error.at(&self.place))?.unwrap_or_default();
+        file.overlay(study.shared.clone());
+        let options = file.workload.as_ref().and_then(|workload| workload.get(GENERATE)).cloned().unwrap_or_default();
+        let problem = file.problem.unwrap_or_else(|| Choice::named("batch"));
+        let valid =
+            |options: &Node| Generate::from_node(options).and_then(|own| registry.generate(&problem, &own)).is_ok();
+        let point = |(options, swept): (Node, Swept)| ((!swept.values.is_empty()).then_some(options), swept);
+        Ok(sweep::expand(&self.name(), &options, valid)?.into_iter().map(point).collect())
     }
 }
 

@@ -1,8 +1,11 @@
 //! A study's CSV files.
 
+use std::borrow::Cow;
+
 use csv::Writer;
 use indexmap::IndexSet;
 
+use super::case::Case;
 use super::fronts::Frame;
 use super::gather::Finished;
 use crate::formats::table::guard;
@@ -10,7 +13,7 @@ use crate::{Error, Result};
 
 const RUN: [&str; 3] = ["instance", "solver", "run"];
 const OUTCOME: [&str; 6] = ["seed", "value", "sense", "feasible", "evaluations", "seconds"];
-const BOUND: &str = "bound";
+const FACTS: [&str; 6] = ["bound", "tasks", "vms", "start", "init", "guide"];
 
 type Rows = Writer<Vec<u8>>;
 
@@ -30,18 +33,39 @@ fn names<'a>(run: &'a Finished<'_>) -> impl serde::Serialize + 'a {
 }
 
 /// A row for each run.
-pub(super) fn results(runs: &[Finished<'_>]) -> Result<Vec<u8>> {
+pub(super) fn results(runs: &[Finished<'_>], cases: &[Case<'_>]) -> Result<Vec<u8>> {
     let metrics: IndexSet<&String> = runs.iter().flat_map(|run| run.record.metrics.keys()).collect();
-    let is_taken = |name: &str| RUN.iter().chain(&OUTCOME).chain([&BOUND]).any(|own| own.eq_ignore_ascii_case(name));
-    let heading = |name: &&String| if is_taken(name) { format!("{name} metric") } else { name.to_string() };
-    let own: Vec<String> = metrics.iter().map(heading).collect();
-    table(RUN.into_iter().chain(OUTCOME).chain(own.iter().map(String::as_str)).chain([BOUND]), |rows| {
+    let of_instances: IndexSet<&str> = cases.iter().flat_map(|case| case.source.swept.keys()).collect();
+    let of_solvers = runs.iter().flat_map(|run| run.trial.entrant.swept.keys());
+    // These two have columns already, with what each run really had.
+    let of_solvers: IndexSet<&str> = of_solvers.filter(|key| !["init", "guide"].contains(key)).collect();
+
+    let mut taken: Vec<String> = RUN.iter().chain(&OUTCOME).chain(&FACTS).map(|&name| name.to_owned()).collect();
+    let mut heading = |name: &str, kind: &str| {
+        let is_taken = taken.iter().any(|own| own.eq_ignore_ascii_case(name));
+        taken.push(if is_taken { format!("{name} {kind}") } else { name.to_owned() });
+        taken[taken.len() - 1].clone()
+    };
+    let own: Vec<String> = metrics.iter().map(|name| heading(name, "metric")).collect();
+    let keys = of_instances.iter().map(|key| (key, "option")).chain(of_solvers.iter().map(|key| (key, "parameter")));
+    let swept: Vec<String> = keys.map(|(key, kind)| heading(key, kind)).collect();
+    let headings = RUN.into_iter().chain(OUTCOME).chain(own.iter().map(String::as_str)).chain(FACTS);
+    table(headings.chain(swept.iter().map(String::as_str)), |rows| {
         runs.iter().try_for_each(|run @ Finished { trial, record, value, outcome }| {
             let figures: Vec<_> = metrics.iter().map(|&name| record.metrics.get(name).copied().flatten()).collect();
             let outcome = (trial.seed, value, outcome.sense, record.feasible, record.evaluations, record.seconds);
-            rows.serialize((names(run), outcome, figures, record.bound))
+            let case = &cases[trial.case];
+            let facts = (record.bound, case.tasks, case.vms, record.start, record.init, record.guide);
+            let swept = of_instances.iter().map(|key| case.source.swept.value(key));
+            let swept = swept.chain(of_solvers.iter().map(|key| trial.entrant.swept.value(key)));
+            rows.serialize((names(run), outcome, figures, facts, Vec::from_iter(swept.map(|value| value.map(cell)))))
         })
     })
+}
+
+/// A swept value. A negative number is no formula.
+fn cell(value: &str) -> Cow<'_, str> {
+    if value.parse().is_ok_and(f64::is_finite) { value.into() } else { guard(value) }
 }
 
 /// A row for each run that failed, with the cause.

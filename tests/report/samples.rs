@@ -59,6 +59,7 @@ fn add_search(run: &mut StudyRun, bound: f64, gap: f64, seconds: f64) {
         TracePoint::new((1e6 * share) as u64, seconds * share, Score::new(bound * (1.0 + gap / share.powf(0.3))))
     };
     run.trace = (0..16).rev().map(progress).collect();
+    run.outcome.start = Some(run.trace[0].objective);
     (run.outcome.evaluations, run.outcome.seconds) = (Some(1e6), Some(seconds));
 }
 

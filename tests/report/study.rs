@@ -2,6 +2,7 @@
 
 use metasched::model::Sense;
 use metasched::report::{Report, Study};
+use metasched::search::{Score, TracePoint};
 use metasched::stats::Observation;
 
 use crate::samples::{AWKWARD, awkward_study, numbered, report, study};
@@ -30,7 +31,8 @@ fn a_full_study_gets_every_figure_and_table() {
         assert!(file(&report, &format!("tables/{name}.md")).contains("| :-- |"));
         assert!(file(&report, &format!("tables/{name}.tex")).contains("\\toprule"));
     }
-    assert!(file(&report, "tables/summary.md").contains("| 0.2 | 1000000 | random | none |"));
+    let summary = file(&report, "tables/summary.md");
+    assert!(summary.contains("| 0.2 | 1000000 |") && summary.contains("| random | no |"), "{summary}");
     assert!(report.html.contains("sa is best") && report.html.contains("12345"));
 }
 
@@ -79,12 +81,11 @@ fn names_stay_text_in_every_format() {
         assert_eq!(name.chars().filter(|&letter| !plain(letter)).collect::<String>(), "/.");
     }
     assert!(file(&report, "tables/summary.md").contains(r"| \[a\]\|\*b\*\_\\input{c} 5% \$\#\~^ |"));
+    let fronts = figures(&report).filter(|(name, _)| name.starts_with("figures/001") && name.contains("front"));
+    assert_eq!(fronts.count(), 3);
+    let report = crate::samples::report(&bare(&[("x", AWKWARD[2], 1.0)], Sense::Min));
     let latex = r"{[a]\textbar{}*b*\_\textbackslash{}input\{c\} 5\% \$\#\textasciitilde{}\textasciicircum{}} &";
     assert!(file(&report, "tables/summary.tex").contains(latex));
-    assert_eq!(
-        figures(&report).filter(|(name, _)| name.starts_with("figures/001") && name.contains("front")).count(),
-        3
-    );
 }
 
 #[test]
@@ -99,7 +100,7 @@ fn long_names_that_differ_in_the_middle_are_told_apart() {
 fn a_large_study_keeps_a_small_page_and_all_its_figures() {
     let report = report(&study(&numbered("graph", 100), &numbered("solver", 12), 2));
     assert!(report.html.len() < 1_700_000, "{} bytes", report.html.len());
-    assert_eq!(figures(&report).count(), 3 + 2 * 100);
+    assert_eq!(figures(&report).count(), 3 + 3 * 100);
     assert!(report.html.contains("of 100 instances. The SVG files cover the first 100"));
 }
 
@@ -119,4 +120,46 @@ fn the_band_over_all_instances_is_the_spread_between_seeds() {
         file(&report(&study), "figures/convergence.svg").to_owned()
     };
     assert_eq!(curves(10.0), curves(100.0));
+}
+
+#[test]
+fn means_have_their_deviations_and_leave_out_failed_runs() {
+    let runs = [("a", 2.0), ("a", 4.0), ("a", 9.0), ("b", 7.0), ("b", 9.0), ("b", f64::NAN), ("c", 6.0)];
+    let report = report(&bare(&runs.map(|(solver, value)| ("x", solver, value)), Sense::Max));
+    let means = file(&report, "tables/means.md");
+    assert!(means.contains("| x | 8 ± 1.41 (1 failed) | **6** | 5 ± 3.61 |"), "{means}");
+}
+
+#[test]
+fn convergence_is_tabulated_and_drawn_in_the_objectives_units() {
+    for (sense, sign) in [(Sense::Min, 1.0), (Sense::Max, -1.0)] {
+        let mut study = bare(&[100.0, 200.0, 300.0].map(|value| ("x", "=a", sign * value)), sense);
+        for run in &mut study.runs {
+            let last = run.outcome.value.unwrap();
+            run.trace =
+                [(1, 5.0 * last), (1000, last)].map(|(at, value)| TracePoint::new(at, 0.0, Score::new(value))).into();
+        }
+        let report = report(&study);
+        let rows: Vec<&str> = file(&report, "tables/convergence.csv").lines().collect();
+        let row = |at: u32, median: f64| format!("x,'=a,{at},{:?},{:?},{:?}", median, 0.75 * median, 1.25 * median);
+        assert_eq!(rows[0], "instance,solver,evaluations,median,better_quartile,worse_quartile");
+        assert_eq!([rows[1], rows[rows.len() - 1]], [row(1, sign * 1000.0), row(1000, sign * 200.0)]);
+        assert!(words(file(&report, "figures/001-x-convergence-values.svg")).contains(&(sign * 400.0).to_string()));
+    }
+}
+
+#[test]
+fn curves_differ_without_their_colours() {
+    let report = report(&study(&["x"], &numbered("solver", 12), 2));
+    let chart = roxmltree::Document::parse(file(&report, "figures/001-x-convergence.svg")).unwrap();
+    // In the legend a name follows its line and its marker.
+    let look = |name: roxmltree::Node| {
+        let marker = name.prev_sibling().unwrap();
+        let shape = marker.attribute("d").unwrap().split_once('m').unwrap().1.to_owned();
+        (shape, marker.prev_sibling().unwrap().attribute("stroke-dasharray").map(str::to_owned))
+    };
+    let names = chart
+        .descendants()
+        .filter(|node| node.is_element() && node.text().is_some_and(|text| text.starts_with("solver")));
+    assert_eq!(names.map(look).collect::<std::collections::HashSet<_>>().len(), 12);
 }

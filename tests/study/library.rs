@@ -20,11 +20,12 @@ use crate::support::{study, tasks};
 struct Moody {
     effort: u32,
     panics: bool,
+    moods: Vec<u32>,
 }
 
 impl Default for Moody {
     fn default() -> Self {
-        Self { effort: 1, panics: false }
+        Self { effort: 1, panics: false, moods: Vec::new() }
     }
 }
 
@@ -106,4 +107,12 @@ fn tuning_finds_what_a_users_solver_needs() {
     let effort: u32 = tuned.solver.parameters.get("effort").unwrap().decode().unwrap();
     assert!(effort >= 4 && tuned.runs <= 300 && tuned.gain.share.unwrap() > 0.1, "{tuned}");
     assert_eq!(tuned.gain.analysis.verdict.best.as_deref(), Some("tuned"));
+}
+
+#[test]
+fn a_parameter_that_is_a_list_is_swept_only_by_a_list_of_lists() {
+    let scratch = study("solvers: {a: {moody: {moods: [1, 2], effort: [4, 5]}}, b: {moody: {moods: [[1], [2, 3]]}}}");
+    let solvers = compare(&scratch, &Options::default()).findings.unwrap().study.solvers;
+    assert_eq!(Vec::from_iter(solvers.keys()), ["a effort=4", "a effort=5", "b moods=[1]", "b moods=[2,3]"]);
+    assert_eq!(solvers[0].parameters["moods"], serde_json::json!([1, 2]));
 }

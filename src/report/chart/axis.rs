@@ -15,6 +15,8 @@ pub struct Axis {
     high: f64,
     /// On a logarithmic axis, what is added before the logarithm is taken: above 0 where the axis must reach 0.
     log_shift: Option<f64>,
+    /// Ticks of its own, in place of round values.
+    marks: Vec<(f64, String)>,
 }
 
 /// The least and the greatest finite value; 0 and 1 if there is none.
@@ -32,7 +34,7 @@ impl Axis {
             span if span <= 1e-11 * size => (low - 0.01 * size, high + 0.01 * size),
             _ => (low, high),
         };
-        Self { title: title.into(), low, high, log_shift: None }
+        Self { title: title.into(), low, high, log_shift: None, marks: Vec::new() }
     }
 
     /// A linear axis with a margin around the values.
@@ -52,7 +54,7 @@ impl Axis {
     pub fn logarithmic(title: impl Into<String>, values: impl IntoIterator<Item = f64>) -> Self {
         let (low, high) = extent(values.into_iter().filter(|&value| value > 1.0 / LARGEST));
         let low = if low > 0.0 { low.min(high / 10.0) } else { 0.1 };
-        Self { title: title.into(), low, high, log_shift: Some(0.0) }
+        Self { title: title.into(), low, high, log_shift: Some(0.0), marks: Vec::new() }
     }
 
     /// An axis for distances from a best value: logarithmic if they span orders of magnitude, yet able to show 0.
@@ -64,7 +66,31 @@ impl Axis {
         }
         let shift = if low < least { 10_f64.powf(least.log10().floor()) } else { 0.0 };
         let low = if shift > 0.0 { -0.2 * shift } else { low / 1.2 };
-        Self { title: format!("{}, log scale", title.into()), low, high: high * 1.2, log_shift: Some(shift) }
+        Self {
+            title: format!("{}, log scale", title.into()),
+            low,
+            high: high * 1.2,
+            log_shift: Some(shift),
+            marks: Vec::new(),
+        }
+    }
+
+    /// An axis for the values of a sweep: logarithmic if they grow by factors, and then with a tick at each.
+    pub fn for_sweep(title: String, values: &[f64]) -> Self {
+        let (low, high) = extent(values.iter().copied());
+        let sorted = values.iter().copied().sorted_by(f64::total_cmp).collect_vec();
+        let steps = sorted.iter().tuple_windows().map(|(one, next)| next / one);
+        if low < 1.0 / LARGEST || sorted.len() < 3 || high < 8.0 * low || extent(steps).0 < 1.8 {
+            return Self::around(title, [low, high]);
+        }
+        let marks = sorted.into_iter().map(|value| (value, label(value, value, 4))).collect();
+        Self { title: format!("{title}, log scale"), low: low / 1.1, high: high * 1.1, log_shift: Some(0.0), marks }
+    }
+
+    /// An axis with a name at each of 0, 1, 2 and so on.
+    pub fn of_names(title: String, names: Vec<String>) -> Self {
+        let axis = Self::between(title, -0.5, names.len() as f64 - 0.5);
+        Self { marks: (0..).map(f64::from).zip(names).collect(), ..axis }
     }
 
     /// Where a value lies, from 0 to 1. Values beyond the axis lie at its ends.
@@ -76,6 +102,9 @@ impl Axis {
 
     /// About `most` round values, each with its label.
     pub fn ticks(&self, most: usize) -> Vec<(f64, String)> {
+        if !self.marks.is_empty() {
+            return self.marks.iter().step_by(self.marks.len().div_ceil(most.max(2))).cloned().collect();
+        }
         self.log_shift.map_or_else(|| self.even_ticks(most), |shift| self.decade_ticks(most, shift))
     }
 

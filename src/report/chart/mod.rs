@@ -10,6 +10,6 @@ mod svg;
 pub use axis::Axis;
 pub use plot::{Key, Plot, TOP};
 pub use rows::{bars, box_plot};
-pub use series::{Points, curves, scatter};
+pub use series::{Points, curves, lines, scatter};
 pub use style::{FAINT, INK, Series, Style};
 pub use svg::{Anchor, Drawing, shorten, text_width};

@@ -122,20 +122,23 @@ impl Plot {
     /// Adds a legend below the chart, on as many lines as it needs.
     pub fn legend<T>(&mut self, key: Key, entries: &[Series<T>]) {
         const LINE: f64 = 16.0;
-        const SAMPLE: f64 = 20.0;
+        let sample = if matches!(key, Key::Line) { 38.0 } else { 20.0 };
         let mut x = f64::INFINITY;
         for &Series { name, style, .. } in entries {
-            let width = SAMPLE + text_width(name) + 16.0;
+            let width = sample + text_width(name) + 16.0;
             if x + width > self.extent[0] {
                 (x, self.extent[1]) = (12.0, self.extent[1] + LINE);
             }
             let y = self.extent[1] - LINE / 2.0;
             match key {
-                Key::Line => self.svg.line(&[[x, y], [x + SAMPLE, y]], style, 2.0),
-                Key::Block => self.svg.blocks([[x + SAMPLE - 10.0, y - 5.0, 10.0, 10.0]], style.color),
-                Key::Marker => self.svg.markers([[x + SAMPLE - 5.0, y]], style, 1.0),
+                Key::Line => {
+                    self.svg.line(&[[x, y], [x + sample, y]], style, 1.6);
+                    self.svg.markers([[x + sample / 2.0, y]], style, 1.0);
+                }
+                Key::Block => self.svg.blocks([[x + sample - 10.0, y - 5.0, 10.0, 10.0]], style.color),
+                Key::Marker => self.svg.markers([[x + sample - 5.0, y]], style, 1.0),
             }
-            self.svg.text([x + SAMPLE + 4.0, y], Anchor::Start, name);
+            self.svg.text([x + sample + 4.0, y], Anchor::Start, name);
             x += width;
         }
     }

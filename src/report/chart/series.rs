@@ -19,13 +19,41 @@ pub fn curves(across: Axis, up: &Axis, curves: &[Points], bands: &[Points]) -> D
     for band in bands.iter().rev() {
         plot.svg.area(&place(&plot, up, &band.values), band.style.color, opacity);
     }
-    for curve in curves.iter().rev() {
+    for (index, curve) in curves.iter().enumerate().rev() {
         draw_line(&mut plot, up, curve);
+        if curves.len() > 1 {
+            mark_along(&mut plot, up, curve, (index as f64 + 0.5) / curves.len() as f64);
+        }
     }
     if curves.len() > 1 {
         plot.legend(Key::Line, curves);
     }
     plot.finish()
+}
+
+/// Draws lines with a marker at each point, the first one on top.
+pub fn lines(across: Axis, up: &Axis, lines: &[Points]) -> Drawing {
+    let mut plot = Plot::plane(across, up);
+    for line in lines.iter().rev() {
+        draw_line(&mut plot, up, line);
+        plot.svg.markers(place(&plot, up, &line.values), line.style, 1.0);
+    }
+    plot.legend(Key::Line, lines);
+    plot.finish()
+}
+
+/// A few markers on a curve, shifted by a share of their spacing so that those of other curves do not hide them.
+fn mark_along(plot: &mut Plot, up: &Axis, curve: &Points, shift: f64) {
+    const MARKS: u32 = 4;
+    let stretches = curve.values.split(|point| point[1].is_nan()).map(|stretch| place(plot, up, stretch)).collect_vec();
+    let on_curve = |mark: u32| {
+        let x = plot.left + plot.width * (f64::from(mark) + shift) / f64::from(MARKS);
+        let mut legs = stretches.iter().flat_map(|points| points.iter().tuple_windows());
+        let (from, to) = legs.find(|(from, to)| from[0] <= x && x < to[0])?;
+        Some([x, from[1] + (to[1] - from[1]) * (x - from[0]) / (to[0] - from[0])])
+    };
+    let marks = (0..MARKS).filter_map(on_curve).collect_vec();
+    plot.svg.markers(marks, curve.style, 1.0);
 }
 
 /// NaN leaves a gap in a line, and a point between two gaps is a marker.

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::convergence;
+use super::convergence::{Convergence, ConvergenceTable};
 use super::gap::Gap;
 use super::layout::{Layout, Shown};
 use crate::model::Sense;
@@ -19,20 +19,27 @@ pub fn overall(layout: &Layout) -> Vec<Figure> {
     let gap = Gap::shared(&layout.references);
     let boxes = Figure::new("gaps", format!("All runs on all instances. {BOXES}"), gap_boxes(layout, None, gap));
     let caption = format!("Convergence, as the median over all instances of {CURVES}");
-    let curves = convergence::drawing(layout, None, gap).map(|drawing| Figure::new("convergence", caption, drawing));
+    let curves =
+        Convergence::of_gaps(layout, gap).map(|curves| Figure::new("convergence", caption, curves.drawing(gap)));
     [boxes].into_iter().chain(curves).collect()
 }
 
-/// The box plot, convergence and fronts of the instance at `position`.
-pub fn of_instance(layout: &Layout, position: usize) -> Vec<Figure> {
+/// The box plot, convergence and fronts of the instance at `position`. Its convergence is added to `csv` too.
+pub fn of_instance(layout: &Layout, position: usize, csv: &mut ConvergenceTable) -> Vec<Figure> {
     let instance = &layout.analysis.instances[position];
     let (stem, gap) = (file_stem(position, &instance.instance), Gap::shared(&layout.references[position..=position]));
     let boxes =
         if is_crowded(instance) { gap_boxes(layout, Some(position), gap) } else { value_boxes(layout, instance) };
     let caption = if instance.has_repeats() { BOXES } else { "One run of each solver." };
-    let curves = convergence::drawing(layout, Some(position), gap);
-    let curves =
-        curves.map(|drawing| Figure::new(format!("{stem}-convergence"), format!("Convergence: {CURVES}"), drawing));
+    let curves = Convergence::of_values(layout, position).inspect(|values| csv.add(&instance.instance, values));
+    let curves = curves.into_iter().flat_map(|values| {
+        let in_units = values.drawing_in_units(value_title(layout, instance));
+        let in_gaps = values.into_gaps(&layout.references[position], gap).drawing(gap);
+        [
+            Figure::new(format!("{stem}-convergence"), format!("Convergence: {CURVES}"), in_gaps),
+            Figure::new(format!("{stem}-convergence-values"), "The same, in the objective's own units.", in_units),
+        ]
+    });
     let fronts: Vec<_> = layout.solvers.iter().filter_map(|solver| median_front(solver, position)).collect();
     let fronts_caption = "The front of each solver's median run.";
     let fronts = front::figures(&format!("{stem}-front"), fronts_caption, &layout.study.front_metrics, &fronts);
@@ -40,9 +47,19 @@ pub fn of_instance(layout: &Layout, position: usize) -> Vec<Figure> {
 }
 
 /// A name that is safe on any file system and in LaTeX. The number keeps it apart from the others.
-fn file_stem(position: usize, instance: &str) -> String {
-    let words = instance.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    [&*format!("{:03}", position + 1)].into_iter().chain(words).join("-").chars().take(60).collect()
+pub fn file_stem(position: usize, name: &str) -> String {
+    slug(&format!("{:03} {name}", position + 1))
+}
+
+/// The letters and digits of a name.
+pub fn slug(name: &str) -> String {
+    let mut words = name.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    words.join("-").chars().take(60).collect()
+}
+
+fn value_title(layout: &Layout, instance: &InstanceAnalysis) -> String {
+    let better = if instance.sense == Sense::Min { "lower" } else { "higher" };
+    format!("{} ({better} is better)", shorten(layout.study.objective.as_deref().unwrap_or("Value")))
 }
 
 /// Whether a far-off solver would squeeze the leading ones into a sliver of a linear axis.
@@ -57,9 +74,7 @@ fn value_boxes(layout: &Layout, instance: &InstanceAnalysis) -> Drawing {
     let values =
         |solver: &Shown| Some(instance.cell(solver.index)?.costs.iter().map(|&cost| instance.sense.orient(cost)));
     let rows: Vec<_> = layout.solvers.iter().filter_map(|solver| Some(solver.series(values(solver)?))).collect();
-    let better = if instance.sense == Sense::Min { "lower" } else { "higher" };
-    let title = format!("{} ({better} is better)", shorten(layout.study.objective.as_deref().unwrap_or("Value")));
-    box_plot(Axis::around(title, rows.iter().flat_map(|row| row.values.iter().copied())), rows)
+    box_plot(Axis::around(value_title(layout, instance), rows.iter().flat_map(|row| row.values.iter().copied())), rows)
 }
 
 fn gap_boxes(layout: &Layout, instance: Option<usize>, gap: Gap) -> Drawing {

@@ -9,7 +9,7 @@ use crate::report::chart::{Series, Style, shorten};
 use crate::stats::Analysis;
 
 /// The most solvers in a figure.
-const SHOWN_SOLVERS: usize = 30;
+pub const SHOWN_SOLVERS: usize = 30;
 
 /// A solver as figures show it.
 pub struct Shown<'a> {

@@ -6,12 +6,14 @@ mod figures;
 mod gap;
 mod layout;
 mod ranks;
+mod sweeps;
 mod tables;
 
 use std::path::{Path, PathBuf};
 
 use askama::Template;
 
+use self::convergence::ConvergenceTable;
 use self::layout::Layout;
 use super::page::{Block, Figure, Page};
 use crate::error::{Error, Result};
@@ -31,6 +33,7 @@ pub struct Report {
     /// The page. It needs no other file and no network.
     pub html: String,
     /// Each figure as `figures/NAME.svg` and each table as `tables/NAME.md` and `.tex`, with its contents.
+    /// The curves' numbers are `tables/convergence.csv`.
     pub files: Vec<(String, String)>,
 }
 
@@ -56,6 +59,7 @@ impl Report {
                 self.files.push((format!("tables/{}.md", table.name), table.markdown()));
                 self.files.push((format!("tables/{}.tex", table.name), table.latex()));
             }
+            Block::Folded { blocks, .. } => blocks.iter().for_each(|block| self.keep(block)),
             _ => {}
         }
     }
@@ -81,18 +85,20 @@ impl Study {
     /// If `analysis` is that of other runs.
     pub fn report(&self, analysis: &Analysis) -> Result<Report> {
         let layout = Layout::new(self, analysis)?;
-        let mut report = Report::default();
+        let (mut report, mut curves) = (Report::default(), ConvergenceTable::default());
         let mut sections = vec![
-            ("Summary", summary(&layout)),
+            ("Summary", summary(&layout, &mut curves)),
+            ("Sweeps", sweeps::blocks(&layout)),
             ("Pairwise tests", pairwise(&layout)),
             ("Results by instance", tables::by_instance(&layout)),
             ("Settings", tables::settings(self)),
         ];
         sections.iter().flat_map(|(_, blocks)| blocks).for_each(|block| report.keep(block));
         if analysis.instances.len() > 1 {
-            sections.insert(3, ("Each instance", each_instance(&layout, &mut report)));
+            sections.insert(4, ("Each instance", each_instance(&layout, &mut report, &mut curves)));
             tables::all_instance_tests(analysis).iter().for_each(|block| report.keep(block));
         }
+        report.files.extend(curves.finish(self.timed)?.map(|csv| ("tables/convergence.csv".to_owned(), csv)));
         let objective = self.objective.iter().map(|objective| format!(" Objective: {objective}."));
         let page = Page {
             title: self.title.clone(),
@@ -105,9 +111,12 @@ impl Study {
     }
 }
 
-fn summary(layout: &Layout) -> Vec<Block> {
-    let overview =
-        if layout.analysis.instances.len() == 1 { figures::of_instance(layout, 0) } else { figures::overall(layout) };
+fn summary(layout: &Layout, curves: &mut ConvergenceTable) -> Vec<Block> {
+    let overview = if layout.analysis.instances.len() == 1 {
+        figures::of_instance(layout, 0, curves)
+    } else {
+        figures::overall(layout)
+    };
     let figures = ranks::figure(layout).into_iter().chain(overview).collect();
     let blocks = [Block::Table(tables::summary(layout)), Block::Figures(figures)];
     blocks.into_iter().chain(tables::failures(layout.study)).collect()
@@ -122,12 +131,12 @@ fn pairwise(layout: &Layout) -> Vec<Block> {
 }
 
 /// A fold for each instance while the page stays small. Later instances keep only their figures' files.
-fn each_instance(layout: &Layout, report: &mut Report) -> Vec<Block> {
+fn each_instance(layout: &Layout, report: &mut Report, curves: &mut ConvergenceTable) -> Vec<Block> {
     const TESTS: usize = 200;
     let instances = &layout.analysis.instances;
     let (mut blocks, mut weight) = (Vec::new(), 0);
     for (position, instance) in instances.iter().enumerate().take(DRAWN_INSTANCES) {
-        let figures = Block::Figures(figures::of_instance(layout, position));
+        let figures = Block::Figures(figures::of_instance(layout, position, curves));
         report.keep(&figures);
         if weight < INSTANCE_BYTES {
             let fold = |table| Block::Folded { title: "Tests".to_owned(), open: false, blocks: vec![table] };

@@ -10,7 +10,7 @@ use super::gap::Gap;
 use super::layout::{Layout, Shown};
 use crate::report::page::Block;
 use crate::report::table::{Entry, Table, plain};
-use crate::stats::{Analysis, InstanceAnalysis, InstancePair, Method, p_value, same};
+use crate::stats::{Analysis, Cell, InstanceAnalysis, InstancePair, Method, p_value, same};
 use crate::text::{NO_FIGURE, percent, significant};
 
 /// The most rows of a table, even in its files.
@@ -25,23 +25,20 @@ fn finished(mut table: Table, all: usize) -> Option<Block> {
 }
 
 pub fn summary(layout: &Layout) -> Table {
-    let Layout { analysis, solvers, study, .. } = layout;
+    let Layout { analysis, solvers, .. } = layout;
     let (headings, rows) = analysis.summary(&solvers.iter().map(|solver| solver.index).collect::<Vec<_>>());
     let mut table = Table::new("summary", "The solvers, best first.", 1, &headings).with(rows);
     if analysis.instances.len() > 1 {
         table.caption += " Ranks go by each solver's median on each instance; the gap to the best of those is the \
                           median over instances.";
     }
+    table.caption.extend(analysis.starts_legend().into_iter().flat_map(|legend| [" ", legend]));
     let gaps = solvers.iter().map(|solver| percent(Some(mean_gap_to_bound(layout, solver) / 100.0)));
     table.add_column("Gap to bound", " The gap to the bound is the mean over feasible runs.", gaps);
     let medians = |effort| solvers.iter().map(move |solver| median_of(solver.runs.iter().map(|(_, run)| *run), effort));
     let (seconds, evaluations) = (medians(SECONDS), medians(EVALUATIONS));
     table.add_column("Seconds", " Effort is that of the median run.", seconds.map(|seconds| significant(seconds, 3)));
     table.add_column("Evaluations", "", evaluations.map(|evaluations| significant(evaluations.round(), 3)));
-    for key in ["init", "guide"] {
-        let setting = |solver| study.solvers.get(layout.name(solver))?.parameters.get(key).map(plain);
-        table.add_column(key, "", solvers.iter().map(|solver| setting(solver).unwrap_or_else(|| NO_FIGURE.to_owned())));
-    }
     table
 }
 
@@ -52,39 +49,84 @@ fn mean_gap_to_bound(layout: &Layout, solver: &Shown) -> f64 {
     known.iter().sum::<f64>() / known.len() as f64
 }
 
-/// The medians on each instance and, where there are bounds, their gaps.
+/// The medians on each instance, their gaps where there are bounds, the means, and the starts where they are known.
 pub fn by_instance(layout: &Layout) -> Vec<Block> {
     let instances = layout.analysis.instances.len();
     let bounded = layout.references.iter().any(|reference| reference.measure(Gap::ToBound, Some(0.0)).is_finite());
     let caption = "Each solver's median on each instance, the best in bold.";
-    let mut medians = grid(layout, "medians", caption, |position| alike(layout, position));
+    let mut medians = grid(layout, "medians", caption, |position| {
+        of_median(layout, position, alike(layout, position, |cell| Some(cell.median)))
+    });
     medians.add_column("Bound", "", layout.references.iter().map(|reference| significant(reference.bound(), 6)));
     let gap = |position: usize| {
-        move |median| percent(Some(layout.references[position].measure(Gap::ToBound, Some(median)) / 100.0))
+        let show = move |median| percent(Some(layout.references[position].measure(Gap::ToBound, Some(median)) / 100.0));
+        of_median(layout, position, show)
     };
     let gaps = bounded.then(|| grid(layout, "gaps", "The gap between each median and the proven bound.", gap));
-    [medians].into_iter().chain(gaps).filter(|_| instances > 1).filter_map(|table| finished(table, instances)).collect()
+    let starts = layout.analysis.has_starts().then(|| starts(layout));
+    let several = [medians].into_iter().chain(gaps).chain(starts).filter(|_| instances > 1);
+    several.chain([means(layout)]).filter_map(|table| finished(table, instances)).collect()
 }
 
-/// Shows the medians on one instance to six digits or more, all with the same number of decimals.
-fn alike(layout: &Layout, position: usize) -> impl Fn(f64) -> String + use<> {
+/// Shows a cell's median, in bold if it is the best.
+fn of_median<Show: Fn(f64) -> String>(
+    layout: &Layout,
+    position: usize,
+    show: Show,
+) -> impl Fn(&Cell) -> Entry + use<Show> {
+    let best = layout.analysis.instances[position].best_median_cost();
+    move |cell| match cell.median {
+        median if median.is_infinite() => Entry::from("failed"),
+        median => Entry { strong: same(cell.median_cost(), best), ..show(median).into() },
+    }
+}
+
+fn means(layout: &Layout) -> Table {
+    let caption = "Each solver's mean ± standard deviation on each instance. The best is in bold, among those with no \
+                   failed run; failed runs are left out.";
+    grid(layout, "means", caption, |position| {
+        let (instance, show) = (&layout.analysis.instances[position], alike(layout, position, |cell| cell.mean));
+        let cost = |cell: &Cell| Some(instance.sense.orient(cell.mean.filter(|_| cell.failed == 0)?));
+        let best = instance.solvers.iter().filter_map(cost).fold(f64::INFINITY, f64::min);
+        move |cell: &Cell| {
+            let Some(mean) = cell.mean else { return Entry::from("failed") };
+            let mut text = show(mean);
+            text.extend(cell.deviation.map(|deviation| format!(" ± {}", significant(deviation, 3))));
+            text.extend((cell.failed > 0).then(|| format!(" ({} failed)", cell.failed)));
+            Entry { strong: cost(cell).is_some_and(|cost| same(cost, best)), ..text.into() }
+        }
+    })
+}
+
+fn starts(layout: &Layout) -> Table {
+    let caption =
+        "The value that each solver started from, and in brackets how much it improved on that; both are medians.";
+    grid(layout, "starts", caption, |position| {
+        let show = alike(layout, position, |cell| cell.start);
+        move |cell: &Cell| {
+            let gain = cell.gain.map(|gain| format!(" ({})", percent(Some(gain)))).unwrap_or_default();
+            cell.start.map_or_else(|| NO_FIGURE.to_owned(), |start| show(start) + &gain).into()
+        }
+    })
+}
+
+/// Shows figures on one instance to six digits or more, all with the same number of decimals.
+fn alike(layout: &Layout, position: usize, figure: fn(&Cell) -> Option<f64>) -> impl Fn(f64) -> String + use<> {
     let cells = layout.solvers.iter().filter_map(|solver| layout.analysis.instances[position].cell(solver.index));
     let decimals = |text: String| (!text.contains('e')).then(|| text.split_once('.').map_or(0, |(_, rest)| rest.len()));
-    let most =
-        cells.map(|cell| decimals(significant(cell.median, 6))).try_fold(0, |most, decimals| Some(decimals?.max(most)));
-    move |median| most.map_or_else(|| significant(median, 6), |decimals| format!("{median:.decimals$}"))
+    let most = cells
+        .filter_map(figure)
+        .map(|value| decimals(significant(value, 6)))
+        .try_fold(0, |most, decimals| Some(decimals?.max(most)));
+    move |value| most.map_or_else(|| significant(value, 6), |decimals| format!("{value:.decimals$}"))
 }
 
-/// A row per instance and a column per solver. `shown` gives the way to show the medians of an instance.
-fn grid<Show: Fn(f64) -> String>(layout: &Layout, name: &str, caption: &str, shown: impl Fn(usize) -> Show) -> Table {
+/// A row per instance and a column per solver. `shown` gives the way to show the cells of an instance.
+fn grid<Show: Fn(&Cell) -> Entry>(layout: &Layout, name: &str, caption: &str, shown: impl Fn(usize) -> Show) -> Table {
     let headings: Vec<&str> = once("Instance").chain(layout.solvers.iter().map(|each| layout.name(each))).collect();
     let row = |(position, instance): (usize, &InstanceAnalysis)| {
-        let (best, show) = (instance.best_median_cost(), shown(position));
-        let entry = |solver: &Shown| match instance.cell(solver.index) {
-            None => Entry::from(NO_FIGURE),
-            Some(cell) if cell.median.is_infinite() => Entry::from("failed"),
-            Some(cell) => Entry { strong: same(cell.median_cost(), best), ..show(cell.median).into() },
-        };
+        let show = shown(position);
+        let entry = |solver: &Shown| instance.cell(solver.index).map_or_else(|| NO_FIGURE.into(), &show);
         Vec::from_iter(once(Entry::from(&instance.instance)).chain(layout.solvers.iter().map(entry)))
     };
     Table::new(name, caption, 1, &headings).with(layout.analysis.instances.iter().enumerate().take(MOST_ROWS).map(row))

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use super::{ReadOptions, Results, SOLVER, Shared, VALUE, cells};
+use crate::document::{Node, Value};
 use crate::error::Result;
-use crate::formats::table::{Column, Table};
+use crate::formats::table::{Column, Row, Table};
 use crate::stats::Observation;
 
 pub fn read(table: &Table, mut shared: Shared, options: &ReadOptions) -> Result<Results> {
@@ -22,6 +23,9 @@ pub fn read(table: &Table, mut shared: Shared, options: &ReadOptions) -> Result<
         // The file's senses and bounds are those of its own value.
         (shared.sense, bound) = (None, None);
     }
+    // In a table that is not a study's, `start` may well be a time of day.
+    let [start, init, guide] = ["start", "init", "guide"].map(|name| table.column(&[name]).ok().flatten());
+    let start = start.filter(|_| shared.sense.is_some());
     // Without a column for the instance, one that is not understood may be it, and pooling instances misleads.
     let understood = [Some(&value), seconds.as_ref(), evaluations.as_ref(), bound.as_ref()];
     let is_understood = |other: &Column| understood.iter().flatten().any(|column| column.index() == other.index());
@@ -47,6 +51,9 @@ pub fn read(table: &Table, mut shared: Shared, options: &ReadOptions) -> Result<
             seconds: optional(&seconds)?,
             evaluations: optional(&evaluations)?,
             bound: optional(&bound)?,
+            start: optional(&start).unwrap_or_default(),
+            init: setting(row, &init),
+            guide: setting(row, &guide),
             ..shared.start(row)?
         });
         // A copied row would count as new evidence. It can be told only if the table numbers its runs.
@@ -59,4 +66,10 @@ pub fn read(table: &Table, mut shared: Shared, options: &ReadOptions) -> Result<
     }
     results.note_skipped("a summary of other rows", summaries);
     Ok(results)
+}
+
+/// A cell as one of our settings. Other words are another program's.
+fn setting<T: serde::de::DeserializeOwned>(row: Row, column: &Option<Column>) -> Option<T> {
+    let word = Some(row.text(column.as_ref()?)).filter(|word| !word.is_empty())?;
+    Node::from(Value::Text(word.to_owned())).decode().ok()
 }

@@ -80,9 +80,10 @@ impl<'a> Saved<'a> {
             return Ok(());
         };
         let records = self.folder.records(&manifest.keys.iter().copied().collect())?;
+        let has_sweeps = study.has_sweeps();
         for (run, key) in study.runs.iter_mut().zip(&manifest.keys) {
             if let Some(record) = records.get(key) {
-                *run = record.with_outcome(std::mem::take(&mut run.outcome));
+                *run = record.with_outcome(std::mem::take(&mut run.outcome), has_sweeps);
             }
         }
         Ok(())

@@ -3,11 +3,11 @@
 use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
-use crate::document::{self, Node};
+use crate::Result;
+use crate::document::Node;
 use crate::scenario::Choice;
 use crate::study::file::one_or_more;
-use crate::study::{Plan, StudyFile};
-use crate::{Error, Result};
+use crate::study::{Plan, StudyFile, sweep};
 
 const MOST_STATED: usize = 10_000;
 /// Parameters that say which method runs, or on what hardware. They are varied only if there are no others.
@@ -44,31 +44,10 @@ pub fn stated(plan: &Plan<'_>, name: &str, start: &Choice) -> Result<Option<Vec<
         if grid.entries().is_empty() {
             return Err(grid.place.error("expected parameters with their values, as in `{population: [20, 80]}`"));
         }
-        let changes = cross(grid, MOST_STATED - field.len())?;
-        field.extend(changes.iter().map(|change| Choice { place: grid.place.clone(), ..changed(start, change) }));
+        let changes = sweep::combinations(grid, &sweep::lists(grid), MOST_STATED - field.len())?;
+        field.extend(changes.iter().map(|(change, _)| Choice { place: grid.place.clone(), ..changed(start, change) }));
     }
     Ok(Some(distinct(field)))
-}
-
-/// Every way to replace each list by one of its items.
-fn cross(grid: &Node, most: usize) -> Result<Vec<Node>> {
-    if grid.entries().is_empty() {
-        return one_or_more("tune", grid).map(<[_]>::to_vec);
-    }
-    let mut all = vec![Node { value: document::Value::Null, place: grid.place.clone() }];
-    for (key, values) in grid.entries() {
-        let values = cross(values, most)?;
-        if all.len() * values.len() > most {
-            return Err(Error::new(format!("a race takes at most {MOST_STATED} candidates")).at(&grid.place));
-        }
-        let with = |setting: &Node, value: &Node| {
-            let mut setting = setting.clone();
-            setting.set(key.text().unwrap_or_default(), value.clone());
-            setting
-        };
-        all = all.iter().flat_map(|setting| values.iter().map(move |value| with(setting, value))).collect();
-    }
-    Ok(all)
 }
 
 /// The settings that differ from `centre` in one of its full `parameters`. Some may be out of range.

@@ -15,7 +15,7 @@ use super::record::Record;
 use super::{Entrant, Event, Method, Options, Plan};
 use crate::scenario::Choice;
 use crate::search::Stop;
-use crate::stats::Observation;
+use crate::stats::{Observation, Swept};
 use crate::{Error, Result};
 
 /// The most runs in the races of one tuning, unless another number is given.
@@ -51,7 +51,7 @@ impl Plan<'_> {
 impl Tuner<'_, '_> {
     fn tune(&mut self, name: &str, held_out: &[usize], most_runs: usize) -> Result<Tuned> {
         let study = &self.plan.study;
-        let start = candidates::start(study, name)?;
+        let start = study.helped(self.plan.registry, candidates::start(study, name)?);
         let stated = candidates::stated(self.plan, name, &start)?;
         let given = [&start].into_iter().chain(stated.iter().flatten()).cloned().collect_vec();
         self.refusals(&given)?.into_iter().flatten().try_for_each(Err)?;
@@ -122,7 +122,11 @@ impl Tuner<'_, '_> {
     /// Every setting's record in every heat: by heat, then by setting. A heat is an instance and a number, which with
     /// the `stage` give the seed that all settings share.
     fn hold(&self, stage: &str, heats: &[(usize, usize)], field: &[Choice]) -> Result<Vec<Record>> {
-        let entrant = |choice: &Choice| Entrant { label: choice.name.clone(), method: Method::Named(choice.clone()) };
+        let entrant = |choice: &Choice| Entrant {
+            label: choice.name.clone(),
+            method: Method::Named(choice.clone()),
+            swept: Swept::default(),
+        };
         let entrants = field.iter().map(entrant).collect_vec();
         let trials = heats.iter().flat_map(|&(case, number)| {
             let seed = self.plan.cases[case].seed(self.plan.study.seed, stage, number);
@@ -151,10 +155,11 @@ impl Tuner<'_, '_> {
 fn split(Plan { cases, study, .. }: &Plan<'_>) -> (Vec<usize>, Vec<usize>) {
     // One workload on another platform is not unseen, so it goes to one side with all of its platforms.
     let place = |name: &String| Fingerprint::of(&(study.seed, name)).0;
-    let workloads = cases.iter().map(|case| case.source.workload()).unique().sorted_by_cached_key(place).collect_vec();
+    let workloads =
+        cases.iter().map(|case| case.source.workload.clone()).unique().sorted_by_cached_key(place).collect_vec();
     let held_out = &workloads[..(workloads.len() + 1) / 3];
     let (mut raced, held_out): (Vec<_>, _) =
-        (0..cases.len()).partition(|&case| !held_out.contains(&cases[case].source.workload()));
+        (0..cases.len()).partition(|&case| !held_out.contains(&cases[case].source.workload));
     raced.sort_by_cached_key(|&case| place(&cases[case].source.name));
     (raced, held_out)
 }
