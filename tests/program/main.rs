@@ -8,6 +8,7 @@ mod bad_input;
 mod check;
 mod outputs;
 mod price_lists;
+mod renting;
 mod solve;
 mod start;
 mod stored;
