@@ -72,6 +72,39 @@ pub fn figure(value: f64) -> String {
     if value.is_finite() { significant(value, digits) } else { value.to_string() }
 }
 
+/// Seconds in their two largest units, such as `1 h 58 min`; below a minute, to three digits.
+pub(crate) fn duration(seconds: f64) -> String {
+    if !(59.95..1e15).contains(&seconds) {
+        return format!("{} s", significant(seconds, 3));
+    }
+    let (large, small, each, size) = match seconds {
+        ..3599.5 => ("min", "s", 60, 1.0),
+        ..172_770.0 => ("h", "min", 60, 60.0),
+        _ => ("d", "h", 24, 3600.0),
+    };
+    let units = (seconds / size).round() as u64;
+    match (units / each, units % each) {
+        (whole, 0) => format!("{whole} {large}"),
+        (whole, rest) => format!("{whole} {large} {rest} {small}"),
+    }
+}
+
+/// The same, with the seconds too unless they are all there: `1 h 54 min (6841.657 s)`.
+pub(crate) fn exact_duration(seconds: f64) -> String {
+    if seconds < 60.0 {
+        format!("{} s", figure(seconds))
+    } else {
+        format!("{} ({} s)", duration(seconds), figure(seconds))
+    }
+}
+
+/// An amount of money to the cent, or to three digits where that says more.
+pub(crate) fn money(amount: f64) -> String {
+    let digits = significant(amount, 3);
+    let has_more = digits.split_once('.').is_some_and(|(_, decimals)| decimals.len() > 2) || digits.contains('e');
+    if has_more && amount.abs() < 1.0 || !amount.is_finite() { digits } else { format!("{amount:.2}") }
+}
+
 /// A share as a percentage, with three decimals so that a column of them lines up.
 pub(crate) fn percent(share: Option<f64>) -> String {
     let digits = |share: f64| match 100.0 * share {
@@ -96,6 +129,14 @@ mod tests {
     fn figures_keep_seven_digits_and_a_tenth() {
         let shown = [0.0, 80.0, 7_353_100.44, 0.123_456_789, 1.03e9, 2.5e-7, -1200.5].map(figure);
         assert_eq!(shown, ["0", "80", "7353100.4", "0.1234568", "1030000000", "2.5e-7", "-1200.5"]);
+    }
+
+    #[test]
+    fn durations_have_two_units_and_money_its_cents() {
+        let shown = [0.0, 4.567, 59.97, 125.0, 3599.7, 7080.0, 7195.0, 90_000.0, 776_416.0].map(duration);
+        assert_eq!(shown, ["0 s", "4.57 s", "1 min", "2 min 5 s", "1 h", "1 h 58 min", "2 h", "25 h", "9 d"]);
+        let shown = [0.0, 0.6, 0.4951, 0.001_234, 0.9999, 2.0449, 1234.5].map(money);
+        assert_eq!(shown, ["0.00", "0.60", "0.495", "0.00123", "1.00", "2.04", "1234.50"]);
     }
 
     #[test]

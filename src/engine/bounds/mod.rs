@@ -1,8 +1,10 @@
 //! What no schedule can beat, and proofs that none keeps the constraints.
 
+mod energetic;
 mod pool;
 mod spending;
 
+use energetic::Energetic;
 pub use pool::Pool;
 use spending::Spending;
 
@@ -11,12 +13,15 @@ use crate::engine::ranks;
 use crate::engine::tables::Tables;
 use crate::model::{Metric, later};
 use crate::schedule::Criteria;
-use crate::text::figure;
+use crate::text::{exact_duration, figure};
 
 /// Rounding must never make a proof, so a limit is raised by this share. For a time, whose clock may count from
 /// 1970, that comes to so many seconds at most.
 const LENIENCE: f64 = 2e-9;
 const MOST_SECONDS: f64 = 1e-5;
+
+/// The makespans that are tried against a budget.
+const BUDGET_STEPS: usize = 10;
 
 pub struct Bounds<'a> {
     tables: &'a Tables,
@@ -26,7 +31,7 @@ pub struct Bounds<'a> {
 
 impl<'a> Bounds<'a> {
     pub fn new(tables: &'a Tables, criteria: &'a Criteria) -> Self {
-        Self { tables, criteria, pool: Pool::new(tables) }
+        Self { tables, criteria, pool: Pool::within(tables, criteria.max_vms()) }
     }
 
     /// No feasible schedule has a lower objective.
@@ -57,7 +62,10 @@ impl<'a> Bounds<'a> {
         let is_past = |least: f64, limit: Option<f64>| limit.is_some_and(|limit| least > self.lenient(limit));
         let (criteria, makespan) = (self.criteria, later(makespan, self.makespan()));
         if is_past(makespan, criteria.deadline()) {
-            return Some(format!("none can end before {}", figure(makespan)));
+            return Some(match self.tables.instance.rents() {
+                true => format!("no fleet can finish in less than {}", exact_duration(makespan)),
+                false => format!("none can end before {}", figure(makespan)),
+            });
         }
         if criteria.has_task_deadlines() {
             let tasks = self.tables.instance.tasks();
@@ -90,7 +98,7 @@ impl<'a> Bounds<'a> {
     fn makespan(&self) -> f64 {
         let (pool, tails) = (&self.pool, self.pool.tails());
         let mut least = pool.latest(&pool.work, |task| tails[task]);
-        let ram: f64 = self.tables.vms.iter().map(|vm| vm.ram).sum();
+        let ram = pool.ram();
         if self.tables.shared && ram.is_normal() {
             let held = self.tables.tasks.iter().zip(&pool.durations).map(|(task, seconds)| seconds * task.ram / ram);
             least = later(least, pool.latest(&held.collect::<Vec<_>>(), |task| tails[task]));
@@ -100,13 +108,41 @@ impl<'a> Bounds<'a> {
 
     fn affordable_makespan(&self) -> f64 {
         let (makespan, spending) = (self.makespan(), || Spending::new(self.tables, &self.pool, Expense::Cost));
-        self.budget().map_or(makespan, |budget| spending().time_for(budget, makespan))
+        let Some(budget) = self.budget() else { return makespan };
+        let mut short = spending().time_for(budget, makespan);
+        let energetic = self.tables.instance.rents().then(|| self.energetic()).flatten();
+        let Some(energetic) = energetic.filter(Energetic::is_quick) else { return short };
+        let is_too_short = |time: f64| energetic.cost(|_| self.lenient(time)) > budget;
+        if is_too_short(short) && !is_too_short(f64::INFINITY) {
+            // The factor grows until it is too large, and then shrinks.
+            let (mut factor, mut is_growing) = (1.25_f64, true);
+            for _ in 0..BUDGET_STEPS {
+                let passed = is_too_short(short * factor);
+                (short, is_growing) = (if passed { short * factor } else { short }, is_growing && passed);
+                factor = if is_growing { factor * factor } else { factor.sqrt() };
+            }
+        }
+        short
+    }
+
+    fn energetic(&self) -> Option<Energetic<'_>> {
+        // A bill must not gain an interval through rounding.
+        let makespan = if self.tables.instance.is_fixed() { self.makespan() } else { 0.0 };
+        Energetic::new(self.tables, &self.pool, makespan - allowance(makespan, self.tables.tasks.len()))
     }
 
     fn spending(&self, expense: Expense) -> f64 {
         let deadline = self.criteria.deadline().map_or(f64::INFINITY, |deadline| self.lenient(deadline));
-        let pooled = Spending::new(self.tables, &self.pool, expense).within(deadline);
-        later(pooled, spending::along_chain(self.tables, &self.pool, expense, deadline))
+        let spending = Spending::new(self.tables, &self.pool, expense);
+        let pooled = spending.within(deadline);
+        let least = later(pooled, spending::along_chain(self.tables, &self.pool, expense, deadline));
+        let due = |task: usize| match self.criteria.has_task_deadlines() {
+            true => deadline.min(self.lenient(self.tables.tasks[task].deadline)),
+            false => deadline,
+        };
+        let energetic = (expense == Expense::Cost).then(|| self.energetic()).flatten();
+        let energetic = energetic.map(|energetic| energetic.cost(due)).filter(|cost| cost.is_finite());
+        later(least, spending.rounded_up(energetic.unwrap_or(0.0)))
     }
 
     /// Some task misses its deadline by at least this.
@@ -130,3 +166,6 @@ fn allowance(time: f64, terms: usize) -> f64 {
 fn whole(sum: f64, terms: usize) -> f64 {
     (sum - allowance(sum, terms)).ceil()
 }
+
+#[cfg(test)]
+mod tests;

@@ -35,7 +35,7 @@ impl Spending {
         let rates = expense.rates(hardware);
         let offer = |vm: usize| Offer {
             boot: tables.vms[vm].boot,
-            share: pool.shares[vm] * f64::from(tables.vms[vm].cores),
+            share: pool.shares[vm] * f64::from(tables.vms[vm].cores) * pool.counts[vm],
             price: rates[vm] / pool.shares[vm],
         };
         let spent = cheapest(tables, &rates);
@@ -72,7 +72,11 @@ impl Spending {
             let taken = left.min(offer.share * later(makespan - offer.boot, 0.0));
             (left, spent) = (left - taken, spent + taken * offer.price);
         }
-        let least = later(spent, self.floor);
+        self.rounded_up(later(spent, self.floor))
+    }
+
+    /// The first total from `least` on that can be spent.
+    pub fn rounded_up(&self, least: f64) -> f64 {
         self.step
             .filter(|&step| step > 0.0)
             .map_or(least, |step| later((least / step * (1.0 - super::LENIENCE)).ceil(), 0.0) * step)

@@ -13,6 +13,8 @@ mod scheduler;
 use std::sync::Arc;
 
 pub use ic_pcp::ic_pcp;
+#[cfg(test)]
+pub use leased::tests::{published, random_catalogue};
 pub use leased::{Leased, MayOpen};
 pub use prolis::prolis;
 pub use ranked::{earliest_finish, heft_order};
