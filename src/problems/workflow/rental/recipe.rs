@@ -18,8 +18,9 @@ use crate::search::{Context, Init, Problem, Score};
 // Tuned on the Pegasus workflows with nine types, and on slamseq with EC2's prices, in 1 s.
 /// A graph of so many tasks has time for one attempt, and a smaller one for more.
 const ONE_ATTEMPT_TASKS: f64 = 2000.0;
-/// The least share of the budget that an attempt takes.
+/// The least share of the budget that an attempt takes, and the least evaluations.
 const LEAST_SHARE: f64 = 0.05;
+const LEAST_EVALUATIONS: f64 = 1000.0;
 /// The shares of an attempt that go to the fleet, and of the rest to making up for lateness.
 const SHARES: [f64; 2] = [0.5, 0.5];
 /// More changes to a fleet than this, for each task, seldom find anything.
@@ -42,7 +43,8 @@ pub fn search(context: &mut Context<'_, Rental>) {
     }
     let (problem, mut left, mut lateness_weight) = (context.problem(), 1.0, 2.0);
     let (pace, tasks) = (problem.pace(), problem.types.tables.tasks.len());
-    let (share, mut starts) = ((tasks as f64 / ONE_ATTEMPT_TASKS).clamp(LEAST_SHARE, 1.0), context.starts().iter());
+    let share = (tasks as f64 / ONE_ATTEMPT_TASKS).max(LEAST_EVALUATIONS / context.remaining() as f64);
+    let (share, mut starts) = (share.clamp(LEAST_SHARE, 1.0), context.starts().iter());
     while context.is_running() {
         context.exchange();
         let afresh = left > 0.4 && (left == 1.0 || context.rng.chance(0.5));
