@@ -85,12 +85,12 @@ impl Tally {
         let (rents, mut counted, mut leased) = (!hardware.rent.is_empty(), 0.0, 0.0);
         for (usage, vm) in self.usage.iter().zip(&hardware.vms) {
             metrics.makespan = metrics.makespan.max(usage.last);
-            if rents && !usage.is_used() {
-                continue;
-            }
             metrics.cost += usage.cost(vm, hardware);
             metrics.energy += usage.energy(vm);
-            let load = usage.busy / f64::from(vm.cores);
+            if rents && usage.lease(vm) <= 0.0 {
+                continue;
+            }
+            let load = usage.busy / f64::from(vm.cores) / if rents { usage.lease(vm) } else { 1.0 };
             (busy, cores, loads) = (busy + usage.busy, cores + f64::from(vm.cores), loads + load);
             (counted, leased) = (counted + 1.0, leased + usage.lease(vm) * f64::from(vm.cores));
             (least, most) = (least.min(load), most.max(load));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Rental;
+use super::{NamedHeuristic, Rental};
 use crate::engine::bounds::Bounds;
 use crate::model::{Instance, MAX_VMS, Timeline, Vm};
 use crate::problems::workflow::provisioning::Provisioning;
@@ -87,7 +87,7 @@ impl Definition for Rental {
 
 impl Rental {
     /// The problem as `batch` has it: independent tasks, and that problem's heuristics.
-    pub(crate) fn of_batch(input: &Input, heuristic: fn(&Arc<Instance>, &str) -> Result<Timeline>) -> Result<Self> {
+    pub(crate) fn of_batch(input: &Input, heuristic: NamedHeuristic) -> Result<Self> {
         input.instance()?.require_independent("batch")?;
         Ok(Self { batch_heuristic: Some(heuristic), ..Self::load(&NoParameters {}, input)? })
     }

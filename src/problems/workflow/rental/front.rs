@@ -7,12 +7,14 @@ use crate::model::Metric;
 use crate::problems::workflow::{Plan, Workflow};
 use crate::scenario::Definition;
 use crate::schedule::{Criteria, Goal};
-use crate::search::{Context, Problem, Score, Scored, pareto::make_room};
+use crate::search::{Context, Problem, Rng, Score, Scored, pareto::make_room};
 
 /// The attempts that a budget is split into, for a small graph and for a large one.
-const ATTEMPTS: [f64; 2] = [48.0, 8.0];
+const ATTEMPTS: [f64; 2] = [64.0, 8.0];
 /// Of two points that are this near in every objective, only one is kept: each holds a whole schedule.
 const RESOLUTION: f64 = 0.004;
+/// How far off a deadline's neighbours are, as a share of the front on a logarithmic scale.
+const REACH: f64 = 0.04;
 
 pub fn search(context: &mut Context<'_, Rental>) {
     let (problem, mut front) = (context.problem(), Vec::<Scored<Plan>>::new());
@@ -26,14 +28,11 @@ pub fn search(context: &mut Context<'_, Rental>) {
             break;
         }
         let (index, (metric, _)) = others[turn % others.len()];
-        let makespans = || front.iter().map(|point| point.score.objectives[time]);
-        let (least, most) = (makespans().fold(f64::INFINITY, f64::min), makespans().fold(0.0, f64::max));
-        // The two ends first. Then the golden ratio spreads the deadlines, more densely where costs rise steeply.
-        let place = (turn as f64 * 0.618_033_988_749_895).fract();
+        // The two ends come first.
         let (metric, deadline) = match turn % attempts {
             0 => (Metric::MAKESPAN, problem.criteria.deadline()),
             1 => (metric, problem.criteria.deadline()),
-            _ => (metric, Some(least * libm::pow(most / least.max(f64::MIN_POSITIVE), place * place.sqrt()))),
+            _ => (metric, Some(next_deadline(&front, [time, index], turn, &mut context.rng))),
         };
         let index = if metric == Metric::MAKESPAN { time } else { index };
         let goal = Goal { deadline, budget: problem.types.criteria.budget(), ..Goal::of(metric.name) };
@@ -53,6 +52,22 @@ pub fn search(context: &mut Context<'_, Rental>) {
     front.sort_by(|one, other| one.score.total_cmp(&other.score));
     front.iter().for_each(|point| _ = context.offer(&point.genome, point.score));
     context.report_front(thinned(front, problem.objectives()));
+}
+
+/// The golden ratio spreads the deadlines over the front, more densely where it is steep. Of a few near each, the one
+/// is taken at which the front lies furthest above the line between its neighbours, as there is most to gain there.
+fn next_deadline(front: &[Scored<Plan>], [time, other]: [usize; 2], turn: usize, rng: &mut Rng) -> f64 {
+    let makespans = || front.iter().map(|point| point.score.objectives[time]);
+    let (least, most) = (makespans().fold(f64::INFINITY, f64::min), makespans().fold(0.0, f64::max));
+    let at = |place: f64| least * libm::pow(most / least.max(f64::MIN_POSITIVE), place.clamp(0.0, 1.0));
+    let best = |place: f64| {
+        let timely = front.iter().map(|point| point.score.objectives).filter(|point| point[time] <= at(place));
+        timely.map(|point| point[other]).fold(f64::INFINITY, f64::min)
+    };
+    let bulge = |&place: &f64| best(place) * best(place) / (best(place - REACH) * best(place + REACH));
+    let centre = (turn as f64 * 0.618_033_988_749_895).fract();
+    let places = [(); 4].map(|()| centre * centre.sqrt() + rng.between(-REACH, REACH));
+    at(places.into_iter().max_by(|one, other| bulge(one).total_cmp(&bulge(other))).unwrap_or(centre))
 }
 
 fn keep(front: &mut Vec<Scored<Plan>>, score: Score, plan: &dyn Fn() -> Plan) {

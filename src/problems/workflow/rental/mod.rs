@@ -29,6 +29,8 @@ use crate::scenario::Definition;
 use crate::schedule::{Criteria, Goal};
 use crate::search::{Cursor, Guide, Preparation, Problem, Recipe, Score};
 
+type NamedHeuristic = fn(&Arc<Instance>, &str) -> Result<Timeline>;
+
 /// Tasks on hardware with types for [rent](Hardware::rent). It is what `batch` and `workflow` become there.
 ///
 /// ```
@@ -61,7 +63,7 @@ pub struct Rental {
     firsts: Vec<usize>,
     encoding: OrderedAssignment,
     /// Runs one of `batch`'s heuristics, where this stands for that problem.
-    batch_heuristic: Option<fn(&Arc<Instance>, &str) -> Result<Timeline>>,
+    batch_heuristic: Option<NamedHeuristic>,
 }
 
 impl Rental {
@@ -77,7 +79,7 @@ impl Rental {
         let catalogue = Arc::new(Instance::clone(&catalogue).with_fleet(goal.fleet));
         let criteria_of = |goal: &Goal| Criteria::new(goal, &Workflow::INFO, catalogue.hardware(), catalogue.tasks());
         let (criteria, limits) = (criteria_of(goal)?, Limits::new(goal, catalogue.hardware()));
-        let minds_leases = limits.any() || criteria.uses(Metric::UTILIZATION);
+        let minds_leases = limits.any() || criteria.uses(Metric::UTILIZATION) || criteria.uses(Metric::IMBALANCE);
         let watched = Goal { objective: Some(criteria.objective().clone()), budget: Some(f64::MAX), ..goal.clone() };
         let searched =
             if minds_leases && !criteria.uses(Metric::COST) { criteria_of(&watched)? } else { criteria.clone() };

@@ -70,6 +70,8 @@ pub struct Offers {
     pub ranked: Vec<usize>,
     /// For each VM, the seconds for which the tasks that it can run would fill it.
     pub load: Vec<f64>,
+    /// For each VM, what all the work would cost on VMs like it, up to a common factor.
+    pub spending: Vec<f64>,
     /// For each VM, the share of all work that it does in a second.
     pub throughput: Vec<f64>,
     /// For each set of tasks with the same needs, the first of `ranked` that can run them, or else a VM of the user's.
@@ -107,6 +109,6 @@ impl Offers {
         ranked.retain(|&vm| {
             (place += 1, place <= MOST_TYPES || cover.contains(&vm) || [fastest, cheapest].contains(&Some(vm))).1
         });
-        Self { ranked, load, throughput, cover }
+        Self { ranked, spending: (0..vms.len()).map(spending).collect(), load, throughput, cover }
     }
 }

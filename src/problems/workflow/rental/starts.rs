@@ -20,6 +20,10 @@ const PLACEMENTS: usize = 1 << 17;
 const FEWEST_TYPES: usize = 3;
 /// The field's heuristics compare each task with every open VM, which takes too long past this many.
 const PROVISIONED_TASKS: usize = 5000;
+/// Many small VMs leave more gaps between tasks, and a few large ones more at the end. The waste is least at about so
+/// many, and grows by this share with each factor of e. Measured on generated graphs of 100,000 tasks.
+const BEST_COUNT: f64 = 12.0;
+const WASTE: f64 = 0.002;
 
 pub fn offer(problem: &Rental, preparation: &mut Preparation<'_, Rental>) {
     let (tables, clock) = (&*problem.types.tables, preparation.clock());
@@ -50,7 +54,7 @@ pub fn offer(problem: &Rental, preparation: &mut Preparation<'_, Rental>) {
             preparation.heuristic(heuristic.name(), || problem.provision(heuristic, &give_up));
         }
     }
-    if problem.criteria.objectives() == 1 && !clock.is_past(0.9) {
+    if problem.criteria.objectives() == 1 {
         preparation.bound(Bounds::new(tables, &problem.criteria).objective());
     }
 }
@@ -76,7 +80,9 @@ impl Rental {
             let most = self.limits.of_type(&tables.instance, vm).min(self.copies(vm));
             let end = tables.boots[vm] + later(path / speeds[vm], self.offers.load[vm] / most as f64);
             let is_mixed = self.limits.types <= self.missing(&self.uniform(vm, 1)).len();
-            (is_mixed, ranks::key(later(end - if is_timed { 0.0 } else { deadline }, 0.0)))
+            let count = self.offers.load[vm] / if deadline.is_finite() { deadline } else { path / speeds[vm] };
+            let spending = self.offers.spending[vm] * (1.0 + WASTE * libm::log(count / BEST_COUNT).abs().min(20.0));
+            (is_mixed, ranks::key(later(end - if is_timed { 0.0 } else { deadline }, 0.0)), ranks::key(spending))
         });
         if types.is_empty() { vec![0] } else { types }
     }

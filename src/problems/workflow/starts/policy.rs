@@ -16,7 +16,8 @@ use crate::search::Rng;
 
 /// What a second past a lease's end or a task's due time weighs against any other second.
 const OVERRUN: f64 = 1e9;
-/// Past this many tasks x rented VMs, a task tries only its parents' VMs and the first of each type to be free.
+/// Past this many tasks x rented VMs, a task tries only its parents' VMs and the first of each type to be free. A
+/// VM of several cores counts as four.
 const COMPARED_PAIRS: usize = 1 << 21;
 
 /// When a VM may work.
@@ -75,7 +76,7 @@ impl Policy {
         let hardware = tables.instance.hardware();
         let mut scheduler = Scheduler::new(tables, direction, Placing::Insert, give_up);
         self.windows.iter().enumerate().for_each(|(vm, window)| scheduler.open_at(vm, window.open));
-        let is_large = tables.instance.rents() && tables.pairs() > COMPARED_PAIRS;
+        let is_large = tables.instance.rents() && tables.pairs() * if tables.shared { 4 } else { 1 } > COMPARED_PAIRS;
         let mut first_free = is_large.then(|| FirstFree::new(tables, &self.windows));
         let (mut leases, cost_weight) = (vec![(Usage::IDLE, 0.0); tables.vms.len()], self.cost_weight / pace.mean_rate);
         for task in order.iter().map(|&task| task as usize) {
