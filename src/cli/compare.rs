@@ -28,6 +28,9 @@ pub struct Arguments {
     /// Submit a Slurm array of N jobs, and a job that gathers them
     #[arg(long, value_name = "N")]
     slurm: Option<NonZero<usize>>,
+    /// With --slurm, the most jobs of the array that run at once
+    #[arg(long, value_name = "N", requires = "slurm")]
+    throttle: Option<NonZero<usize>>,
     /// Make again the runs that crashed, hung or gave an invalid schedule
     #[arg(long)]
     retry_failed: bool,
@@ -37,14 +40,14 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, registry: &Registry) -> Result<Status> {
-    let Arguments { study, out, threads, shard, slurm, retry_failed, sbatch } = arguments;
+    let Arguments { study, out, threads, shard, slurm, throttle, retry_failed, sbatch } = arguments;
     let plan = Plan::new(registry, StudyFile::read(study)?)?;
     plan.notes().iter().for_each(|note| terminal::warn(format_args!("note: {note}")));
     if let Some(shards) = slurm {
         let program = std::env::current_exe().map_err(Error::caused_by)?;
-        let Submitted { array, gathering } =
-            Slurm { shards, program, threads, retry_failed, options: sbatch }.submit(&plan, &out)?;
-        let (jobs, out) = (count(shards.get(), "job"), out.display());
+        let Submitted { array, shards, gathering } =
+            Slurm { shards, throttle, program, threads, retry_failed, options: sbatch }.submit(&plan, &out)?;
+        let (jobs, out) = (count(shards, "job"), out.display());
         terminal::print(&format!("Submitted array {array} of {jobs}. Job {gathering} will gather them in {out}.\n"))?;
         return Ok(Status::Done);
     }
