@@ -20,18 +20,26 @@ const READ_ONE: &str = "METASCHED_READ";
 /// A file's name, what it holds, and how to write it.
 type Case = (&'static str, &'static str, fn() -> String);
 
-const CASES: [Case; 13] = [
+const CASES: [Case; 21] = [
     ("lengths.txt", "1,000,000 lengths", || lines(TASKS, |task| format!("{}\n", 1000 + task % 9973))),
     ("tasks.csv", "1,000,000 rows of 5 columns", table),
     ("stamps.csv", "1,000,000 rows with timestamps", timestamps),
     ("tasks.yaml", "1,000,000 inline tasks", inline_tasks),
     ("log.swf", "1,000,000 jobs", swf),
+    ("trace.txt", "1,000,000 Nextflow tasks of 20 processes", || nextflow(false)),
+    ("raw.txt", "the same, raw", || nextflow(true)),
+    ("sacct.txt", "1,000,000 jobs and steps", || sacct(false)),
+    ("aligned.txt", "the same, aligned", || sacct(true)),
+    ("batch_task.csv", "1,000,000 Alibaba tasks", alibaba),
+    ("records.json", "1,000,000 records", records),
+    ("spans.csv", "1,000,000 rows with a start and an end", spans),
     ("matrix.etc", "4096 x 128 times", || {
         format!("4096 128\n{}", lines(4096 * 128, |cell| format!("{}\n", runtime(cell))))
     }),
     ("graph.yaml", "100,000 tasks, 3 edges each", inline_graph),
     ("graph.json", "the same, WfFormat 1.5", wfformat),
     ("graph.dax", "the same, DAX", dax),
+    ("graph.yml", "the same, Pegasus 5", pegasus),
     ("graph.dot", "the same, DOT", dot),
     ("graph.stg", "the same, STG", stg),
     ("schedule.json", "1,000,000 rows", json_schedule),
@@ -87,10 +95,83 @@ fn table() -> String {
     format!("name,runtime,cores,ram,release\n{}", lines(TASKS, row))
 }
 
+fn clock(second: usize) -> String {
+    format!("{:02}:{:02}:{:02}", second / 3600 % 24, second / 60 % 60, second % 60)
+}
+
+fn stamp(second: usize) -> String {
+    format!("2024-03-{:02} {}", 1 + second / 86_400, clock(second))
+}
+
 fn timestamps() -> String {
-    let clock = |task: usize| format!("{:02}:{:02}:{:02}", task / 3600 % 24, task / 60 % 60, task % 60);
-    let row = |task| format!("t{task},{},2024-03-{:02} {}\n", runtime(task), 1 + task / 86_400, clock(task));
+    let row = |task| format!("t{task},{},{}\n", runtime(task), stamp(task));
     format!("name,runtime,submit_time\n{}", lines(TASKS, row))
+}
+
+fn spans() -> String {
+    format!(
+        "name,start,end\n{}",
+        lines(TASKS, |task| format!("t{task},{},{}\n", stamp(task), stamp(task + task % 977)))
+    )
+}
+
+/// The default fields. Each sample passes through every process in turn.
+fn nextflow(is_raw: bool) -> String {
+    let row = |task: usize| {
+        let (sample, process, seconds) = (task / 20, task % 20, 1 + task % 59);
+        let (submit, millis) = (sample + 200 * process, 1000 * (60 + seconds));
+        let figures = match is_raw {
+            true => {
+                format!("{}000\t{millis}\t{millis}\t153.8\t321912832\t1191853424\t3460300\t880", 1_700_000_000 + submit)
+            }
+            false => {
+                format!("{}.310\t1m {seconds}s\t1m {seconds}s\t153.8%\t307 MB\t1.1 GB\t3.3 MB\t880 B", stamp(submit))
+            }
+        };
+        format!("{task}\te5/d50acc\t{task}\tSTEP_{process} (sample_{sample})\tCOMPLETED\t0\t{figures}\n")
+    };
+    let header =
+        "task_id hash native_id name status exit submit duration realtime %cpu peak_rss peak_vmem rchar wchar\n";
+    header.replace(' ', "\t") + &lines(TASKS, row)
+}
+
+fn sacct(is_aligned: bool) -> String {
+    let widths = [12, 10, 19, 10, 10, 10, 10];
+    let line = |cells: [&str; 7]| match is_aligned {
+        true => cells.iter().zip(widths).map(|(cell, width)| format!("{cell:>width$} ")).collect::<String>() + "\n",
+        false => cells.join("|") + "\n",
+    };
+    let row = |row: usize| {
+        let (id, submit) = (format!("{}{}", row / 2, ["", ".batch"][row % 2]), stamp(row).replace(' ', "T"));
+        line([&id, "sim", &submit, &clock(1 + row % 9973), "4", "2000Mc", "COMPLETED"])
+    };
+    let rule = if is_aligned { line(widths.map(|width| &"-------------------"[..width])) } else { String::new() };
+    line(["JobID", "JobName", "Submit", "Elapsed", "AllocCPUS", "ReqMem", "State"]) + &rule + &lines(TASKS, row)
+}
+
+fn alibaba() -> String {
+    let name = |task: usize| ["M1", "M2", "R3_1_2", "R4_3"][task % 4];
+    lines(TASKS, |task| {
+        format!("{},1,j_{},1,Terminated,{},{},100,0.3\n", name(task), task / 4, 1 + task, 9 + task + task % 97)
+    })
+}
+
+fn records() -> String {
+    let after = |task: usize| joined(parents(task).take(1), |parent| format!("\"t{parent}\""));
+    let record = |task| format!(r#"{{"name": "t{task}", "runtime": {}, "after": [{}]}}"#, runtime(task), after(task));
+    format!("[{}]", joined(0..TASKS, record))
+}
+
+fn pegasus() -> String {
+    let job = |task| {
+        let inputs: String = parents(task).map(|parent| format!("{{lfn: f{parent}, type: input}}, ")).collect();
+        let uses = format!("[{inputs}{{lfn: f{task}, type: output, size: 12500000}}]");
+        format!(
+            "  - {{type: job, name: m, id: t{task}, profiles: {{pegasus: {{runtime: {}}}}}, uses: {uses}}}\n",
+            runtime(task)
+        )
+    };
+    format!("pegasus: '5.0'\njobs:\n{}", lines(GRAPH_TASKS, job))
 }
 
 fn inline_tasks() -> String {

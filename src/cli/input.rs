@@ -14,7 +14,7 @@ use crate::{Error, Place, Result};
 
 #[derive(Args)]
 pub struct InputFlags {
-    /// A run file (YAML), or a bare workload
+    /// A run file (YAML), or a bare workload; `-` is standard input
     pub file: PathBuf,
     /// A hardware file, or a price list (CSV) of types to rent
     #[arg(long, value_name = "FILE", conflicts_with = "machines")]
@@ -28,9 +28,15 @@ pub struct InputFlags {
     /// The problem, or `{NAME: {PARAM: VALUE}}` [default: from the workload]
     #[arg(long, value_name = "NAME", value_parser = choice)]
     problem: Option<Choice>,
-    /// The workload's format: etc, table, lengths, swf, wfformat, dax, dot or stg
+    /// The workload's format: etc, table, lengths, swf, wfformat, dax, pegasus, dot or stg
     #[arg(long, value_name = "NAME")]
     format: Option<Format>,
+    /// A table's columns by heading or position, as in `{runtime: wall, cores: 3, ram: null}`
+    #[arg(long, value_name = "MAP", value_parser = yaml)]
+    columns: Option<Node>,
+    /// Leave out, and count, the tasks that fit no VM
+    #[arg(long)]
+    skip_unfit: bool,
     /// A metric, `{weights: {...}}` or `{pareto: [...]}`
     #[arg(long, value_name = "METRIC", value_parser = yaml)]
     objective: Option<Node>,
@@ -52,9 +58,25 @@ pub struct InputFlags {
 }
 
 impl InputFlags {
-    /// The file as it stands.
+    /// The file, with the flags that say how to read its workload.
     pub fn read(&self) -> Result<RunFile> {
-        RunFile::read(&self.file, self.format)
+        let mut file = RunFile::read(&self.file, self.format)?;
+        let Some(workload) = file.workload.as_mut().filter(|_| self.columns.is_some() || self.skip_unfit) else {
+            return Ok(file);
+        };
+        if workload.text().is_some() {
+            workload.set("file", workload.clone());
+        }
+        if let Some(flag) = &self.columns {
+            flag.decode::<serde_json::Map<_, _>>().map_err(|error| error.about("--columns"))?;
+            let mut columns = workload.take("columns").unwrap_or_default();
+            flag.entries().iter().for_each(|(key, choice)| columns.set(key.text().unwrap_or_default(), choice.clone()));
+            workload.set("columns", columns);
+        }
+        if self.skip_unfit {
+            workload.set("skip_unfit", yaml("true")?);
+        }
+        Ok(file)
     }
 
     /// What the flags put in its place.

@@ -12,7 +12,7 @@ mod write;
 use std::path::Path;
 
 pub(crate) use parse::check_depth;
-pub(crate) use text::read_text;
+pub(crate) use text::{STANDARD_INPUT, read_text};
 pub use write::to_yaml;
 
 use crate::text::excerpt;

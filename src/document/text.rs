@@ -4,16 +4,29 @@ use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::OnceLock;
 
 use crate::{Error, Place, Result};
 
 /// The largest file that is read.
 const MAX_FILE_BYTES: u64 = 2_000_000_000;
 
+/// The path that stands for standard input.
+pub const STANDARD_INPUT: &str = "-";
+
 /// Reads UTF-8, or UTF-16 with a byte-order mark. Other bytes are an error that names their line.
 pub fn read_text(path: impl AsRef<Path>) -> Result<String> {
-    let origin = Place::file(&path);
-    let bytes = read_bytes(path.as_ref()).map_err(|cause| Error::io(&path, "read the file", cause))?;
+    // It can be read only once, but is first looked at to tell its kind.
+    static PIPED: OnceLock<Result<String>> = OnceLock::new();
+    let path = path.as_ref();
+    if path == STANDARD_INPUT {
+        return PIPED.get_or_init(|| decode(read_bytes(io::stdin(), 0), path)).clone();
+    }
+    decode(File::open(path).and_then(|file| read_bytes(&file, file.metadata()?.len())), path)
+}
+
+fn decode(bytes: io::Result<Vec<u8>>, path: &Path) -> Result<String> {
+    let (origin, bytes) = (Place::file(path), bytes.map_err(|cause| Error::io(path, "read the file", cause))?);
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     if malformed || text.contains('\0') {
         let sound = text.split(['\0', char::REPLACEMENT_CHARACTER]).next().unwrap_or_default();
@@ -24,9 +37,7 @@ pub fn read_text(path: impl AsRef<Path>) -> Result<String> {
     Ok(Cow::into_owned(text))
 }
 
-fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
-    let file = File::open(path)?;
-    let stated = file.metadata()?.len();
+fn read_bytes(file: impl Read, stated: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if stated <= MAX_FILE_BYTES {
         bytes.try_reserve_exact(stated as usize)?;

@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use crate::error::ensure;
 use crate::model::units::{Count, Moment, Timestamp};
 use crate::model::{Edge, Task, Workload};
@@ -55,6 +57,11 @@ impl<'a> Link<'a> {
     }
 }
 
+/// Positions of tasks.
+pub(super) trait Indices: ExactSizeIterator<Item = usize> + Clone {}
+
+impl<T: ExactSizeIterator<Item = usize> + Clone> Indices for T {}
+
 struct Stamped {
     tasks: Range<usize>,
     stamp: Timestamp,
@@ -65,7 +72,9 @@ struct Stamped {
 #[derive(Default)]
 pub(super) struct Builder<'a> {
     pub origin: Place,
-    tasks: Vec<Task>,
+    pub tasks: Vec<Task>,
+    /// Those of them that only stand in for rows that are left out, until the edges are known.
+    omitted: Vec<usize>,
     groups: Vec<(String, Range<usize>)>,
     group_names: HashSet<Arc<str>>,
     links: Vec<Link<'a>>,
@@ -96,16 +105,19 @@ impl<'a> Builder<'a> {
     /// A task holds whole cores, so a share of one is rounded up.
     pub fn whole_cores(&mut self, cores: f64) -> Result<u32> {
         ensure(cores > 0.0 && cores <= f64::from(u32::MAX), format_args!("`{cores}` is no number of cores"))?;
+        // Seven hundred hundredths are seven cores, and not a little more.
+        let cores = ((cores * 1e6).round() / 1e6).max(f64::MIN_POSITIVE);
         self.count_if(cores.fract() > 0.0, "tasks whose share of a core was rounded up");
         Ok(cores.ceil() as u32)
     }
 
     /// One copy of a group's name for all its tasks.
     pub fn group(&mut self, name: &str) -> Option<Arc<str>> {
-        if !name.is_empty() && !self.group_names.contains(name) {
-            self.group_names.insert(name.into());
-        }
-        self.group_names.get(name).cloned()
+        self.group_names.get(name).cloned().or_else(|| {
+            let group: Arc<str> = Some(name).filter(|name| !name.is_empty())?.into();
+            self.group_names.insert(group.clone());
+            Some(group)
+        })
     }
 
     /// Says, once, that runtimes will be scaled.
@@ -121,6 +133,41 @@ impl<'a> Builder<'a> {
         check_room(self.tasks.len(), 1, MAX_TASKS, "tasks").map_err(|error| error.at(&task.place))?;
         self.tasks.push(task);
         Ok(())
+    }
+
+    /// Leaves out a row, for a `reason` that is counted. What waits for it will wait for its parents.
+    pub fn omit(&mut self, name: String, place: Place, reason: &'static str) -> Result<()> {
+        self.count_if(true, reason);
+        self.omitted.push(self.tasks.len());
+        self.push(Task { place, ..Task::new(name, 0.0) })
+    }
+
+    /// Tells tasks of one name apart, as `name`, `name #2` and so on.
+    pub fn number_repeats(&mut self) {
+        let mut seen: HashMap<&str, u32> = HashMap::with_capacity(self.tasks.len());
+        let numbers = self.tasks.iter().map(|task| *seen.entry(&task.name).and_modify(|seen| *seen += 1).or_insert(1));
+        for (index, number) in Vec::from_iter(numbers.enumerate().filter(|&(_, number)| number > 1)) {
+            self.tasks[index].name += &format!(" #{number}");
+        }
+    }
+
+    /// Has all `children` wait for all `parents`. Many for many is by way of a task of no length, which takes fewer edges.
+    pub fn connect(&mut self, parents: impl Indices, children: impl Indices) -> Result<()> {
+        const EDGES_PER_TASK: usize = 4;
+        let (pairs, ends) = (parents.len().saturating_mul(children.len()), parents.len() + children.len());
+        let is_dense = pairs > EDGES_PER_TASK * ends;
+        check_room(self.edges.len(), if is_dense { ends } else { pairs } as u64, MAX_EDGES, "edges")
+            .map_err(|error| error.at(&self.origin))?;
+        let edge = |(from, to)| Edge::new(from as u32, to as u32, 0.0);
+        if !is_dense {
+            self.edges.extend(parents.cartesian_product(children).map(edge));
+            return Ok(());
+        }
+        let join = self.tasks.len();
+        self.edges.extend(parents.map(|parent| (parent, join)).chain(children.map(|child| (join, child))).map(edge));
+        self.count_if(true, "tasks of no length added, to join many parents to many children");
+        let group = self.group("join");
+        self.push(Task { group, place: self.origin.clone(), ..Task::new(format!("join #{join}"), 0.0) })
     }
 
     /// Adds a task, or with a `count` a group of them.
@@ -159,13 +206,18 @@ impl<'a> Builder<'a> {
 
     pub fn finish(mut self) -> Result<Workload> {
         self.notes.extend(self.counts.iter().map(|(case, count)| format!("{case}: {count}")));
-        if self.tasks.is_empty() {
+        if self.tasks.len() == self.omitted.len() {
             let why: String = self.counts.iter().map(|(case, count)| format!("; {case}: {count}")).collect();
             return Err(self.origin.error(format!("there are no tasks{why}")));
         }
         self.count_from_epoch()?;
-        let edges = merge_parallel(if self.links.is_empty() { self.edges } else { self.resolve_links()? });
-        Ok(Workload { tasks: self.tasks, edges, notes: self.notes })
+        if !self.links.is_empty() {
+            self.edges.append(&mut self.resolve_links()?);
+        }
+        let mut workload = Workload { tasks: self.tasks, edges: merge_parallel(self.edges), notes: self.notes };
+        let mut kept = vec![true; workload.tasks.len()];
+        self.omitted.iter().for_each(|&task| kept[task] = false);
+        workload.retain(&kept).map(|()| workload)
     }
 
     fn count_from_epoch(&mut self) -> Result<()> {
@@ -221,7 +273,7 @@ impl<'a> Builder<'a> {
 }
 
 /// Edges between the same two tasks become one, which carries all their data and has their longest delay and lag.
-fn merge_parallel(mut edges: Vec<Edge>) -> Vec<Edge> {
+pub(super) fn merge_parallel(mut edges: Vec<Edge>) -> Vec<Edge> {
     edges.sort_by_key(|edge| (edge.from, edge.to));
     edges.dedup_by(|later, kept| {
         let parallel = (later.from, later.to) == (kept.from, kept.to);

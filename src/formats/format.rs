@@ -9,8 +9,10 @@ use schemars::JsonSchema;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
+use super::pegasus::yaml::is_pegasus;
+use super::table::is_records;
 use super::{dot, numbers, stg, swf};
-use crate::document::read_text;
+use crate::document::{STANDARD_INPUT, read_text};
 use crate::{Error, Result};
 
 /// The format of a workload file.
@@ -20,7 +22,7 @@ use crate::{Error, Result};
 pub enum Format {
     /// An ETC matrix: each task's seconds on each machine.
     Etc,
-    /// CSV or TSV, with a row for each task.
+    /// CSV, TSV or JSON records, with a row for each task. Nextflow's, `sacct`'s and Alibaba's are known by their columns.
     Table,
     /// One length in million instructions on each line.
     Lengths,
@@ -30,6 +32,8 @@ pub enum Format {
     WfFormat,
     /// Pegasus XML.
     Dax,
+    /// Pegasus 5 YAML.
+    Pegasus,
     /// A Graphviz graph with weights.
     Dot,
     /// The Standard Task Graph Set's.
@@ -38,8 +42,17 @@ pub enum Format {
 
 impl Format {
     /// Every format.
-    pub const ALL: [Self; 8] =
-        [Self::Etc, Self::Table, Self::Lengths, Self::Swf, Self::WfFormat, Self::Dax, Self::Dot, Self::Stg];
+    pub const ALL: [Self; 9] = [
+        Self::Etc,
+        Self::Table,
+        Self::Lengths,
+        Self::Swf,
+        Self::WfFormat,
+        Self::Dax,
+        Self::Pegasus,
+        Self::Dot,
+        Self::Stg,
+    ];
 
     /// Its name for `--format`.
     pub fn name(self) -> &'static str {
@@ -50,6 +63,7 @@ impl Format {
             Self::Swf => "swf",
             Self::WfFormat => "wfformat",
             Self::Dax => "dax",
+            Self::Pegasus => "pegasus",
             Self::Dot => "dot",
             Self::Stg => "stg",
         }
@@ -64,6 +78,7 @@ impl Format {
         Some(match extension(path).as_str() {
             "etc" => Self::Etc,
             "swf" => Self::Swf,
+            _ if is_records(text) => Self::Table,
             "json" => Self::WfFormat,
             "dax" | "xml" => Self::Dax,
             "dot" | "gv" => Self::Dot,
@@ -71,6 +86,7 @@ impl Format {
             _ if start.starts_with('{') => Self::WfFormat,
             _ if start.starts_with('<') => Self::Dax,
             _ if opens_graph && start.contains('{') => Self::Dot,
+            _ if is_pegasus(text) => Self::Pegasus,
             _ if swf::is_swf(text) => Self::Swf,
             _ if stg::is_stg(text) => Self::Stg,
             _ if numbers::is_bare_numbers(text, headings) => return None,
@@ -98,16 +114,24 @@ fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-pub(super) fn is_yaml(path: &Path) -> bool {
-    matches!(extension(path).as_str(), "yaml" | "yml")
+/// Whether a file is YAML of ours: by its name, or on standard input by a key that starts a line.
+pub(super) fn is_yaml(path: &Path, text: &str) -> bool {
+    let has_key = |line: &str| line.split_once(':').is_some_and(|(key, _)| TOP_KEYS.contains(&key));
+    let is_named_so = matches!(extension(path).as_str(), "yaml" | "yml");
+    (is_named_so || (path == STANDARD_INPUT && text.lines().any(has_key))) && !is_pegasus(text)
 }
 
-/// Whether `path` is a run file and not a bare workload: YAML, or JSON with a run file's keys at its top.
+const TOP_KEYS: [&str; 4] = ["workload", "hardware", "problem", "tasks"];
+
+/// Whether `path` is a run file and not a bare workload: YAML other than Pegasus's, or JSON with a run file's keys at
+/// its top.
 pub fn is_run_file(path: impl AsRef<Path>, format: Option<Format>) -> bool {
-    let has_run_keys = |text: String| {
-        let top: BTreeMap<String, IgnoredAny> = serde_json::from_str(&text).unwrap_or_default();
-        ["workload", "hardware", "problem"].iter().any(|&key| top.contains_key(key))
+    let has_run_keys = |text: &str| {
+        let top: BTreeMap<String, IgnoredAny> = serde_json::from_str(text).unwrap_or_default();
+        TOP_KEYS.iter().any(|&key| top.contains_key(key))
     };
     let path = path.as_ref();
-    is_yaml(path) || (extension(path) == "json" && format.is_none() && read_text(path).is_ok_and(has_run_keys))
+    let may_be_json = extension(path) == "json" || path == STANDARD_INPUT;
+    let is_run = |text: String| is_yaml(path, &text) || (may_be_json && format.is_none() && has_run_keys(&text));
+    (may_be_json || is_yaml(path, "")) && read_text(path).is_ok_and(is_run)
 }

@@ -3,7 +3,6 @@
 //! Start from [`Workload::read`](crate::model::Workload::read) and [`Hardware::read`](crate::model::Hardware::read).
 
 mod builder;
-mod dax;
 mod dot;
 mod files;
 mod format;
@@ -13,6 +12,8 @@ mod json;
 mod lines;
 mod names;
 mod numbers;
+mod omit;
+mod pegasus;
 mod price_list;
 mod resources;
 mod schedule;
@@ -28,4 +29,4 @@ pub use format::{Format, is_run_file};
 pub(crate) use hardware::HardwareSpec;
 pub use schedule::{ScheduleFile, parse_schedule, read_schedule};
 pub use workload::ReadOptions;
-pub(crate) use workload::{WorkloadSpec, workload_file};
+pub(crate) use workload::{WorkloadSpec, skips_unfit, workload_file};

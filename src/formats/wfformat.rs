@@ -1,8 +1,11 @@
-//! WfCommons JSON, schemas 1.2 to 1.5.
+//! WfCommons JSON, schemas 1.2 to 1.6.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
+use itertools::Itertools;
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::builder::{Builder, Link};
 use super::files::FileUses;
@@ -10,6 +13,8 @@ use super::json::{self, Text};
 use super::lines::LineIndex;
 use crate::model::units::{Megabytes, Seconds};
 use crate::model::{Task, Workload};
+use crate::schedule::cell;
+use crate::text::shell_word;
 use crate::{Error, Place, Result};
 
 #[derive(Deserialize)]
@@ -42,6 +47,7 @@ struct Entry<'a> {
     name: Option<Text<'a>>,
     id: Option<Text<'a>>,
     category: Option<Text<'a>>,
+    command: Option<Command<'a>>,
     parents: Option<Vec<Text<'a>>>,
     children: Option<Vec<Text<'a>>>,
     files: Option<Vec<File<'a>>>,
@@ -65,6 +71,21 @@ struct File<'a> {
     /// In bytes in the published traces, although the old schemas say KB.
     size: Option<f64>,
     size_in_bytes: Option<f64>,
+}
+
+#[derive(Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"), expecting = "a command with a `program`")]
+struct Command<'a> {
+    program: Option<Text<'a>>,
+    arguments: Option<Vec<Value>>,
+}
+
+impl Command<'_> {
+    fn line(&self) -> Option<String> {
+        let arguments = self.arguments.iter().flatten().filter_map(cell);
+        let words = [Cow::Borrowed(&*self.program.as_ref()?.0)].into_iter().chain(arguments);
+        Some(words.map(|word| shell_word(&word)).join(" "))
+    }
 }
 
 impl File<'_> {
@@ -109,19 +130,22 @@ impl<'a> Reader<'a> {
             let name = entry.name.take().ok_or_else(|| self.builder.origin.error("a task has no `name`"))?;
             self.add_task(&name.0, &entry, &entry)?;
             for file in entry.files.iter().flatten() {
-                let written = match file.link.as_ref().map(|link| link.0.to_lowercase()).as_deref() {
-                    Some("input") => Ok(None),
-                    Some("output") => file.bytes().map(Some),
+                let added = match file.link.as_ref().map(|link| link.0.to_lowercase()).as_deref() {
+                    Some("input") => {
+                        self.uses.reads(file.name(), None);
+                        Ok(())
+                    }
+                    Some("output") => file.bytes().map(|bytes| self.uses.writes(file.name(), Some(bytes))),
                     _ => Err(Error::new(format!("file `{}` needs a `link` of `input` or `output`", file.name()))),
                 };
-                self.uses.add(file.name(), written.map_err(|error| error.at(&self.place(file.name())))?);
+                added.map_err(|error| error.at(&self.place(file.name())))?;
             }
             self.add_links(name, entry)?;
         }
         Ok(())
     }
 
-    /// Schema 1.5: edges use ids, by which the structure is joined to the measurements.
+    /// From schema 1.5: edges use ids, by which the structure is joined to the measurements.
     fn add_split(&mut self, specification: Section<'a>, execution: Option<Section<'a>>) -> Result<()> {
         let files: HashMap<&str, &File> = specification.files.iter().map(|file| (file.name(), file)).collect();
         let mut measured = HashMap::new();
@@ -135,12 +159,13 @@ impl<'a> Reader<'a> {
             let id = entry.id.take().ok_or_else(|| self.builder.origin.error("a task has no `id`"))?;
             self.add_task(&id.0, &entry, measured.get(&*id.0).copied().unwrap_or(&entry))?;
             for Text(name) in entry.input_files.iter().flatten() {
-                self.uses.add(name, None);
+                self.uses.reads(name, None);
             }
             for Text(name) in entry.output_files.iter().flatten() {
                 let file = files.get(&**name).ok_or_else(|| Error::new(format!("file `{name}` is not in `files`")));
-                let bytes = file.and_then(|file| file.bytes()).map_err(|error| error.at(&self.place(name)))?;
-                self.uses.add(name, Some(bytes));
+                // The whole list of files is optional.
+                let bytes = (!files.is_empty()).then(|| file.and_then(|file| file.bytes())).transpose();
+                self.uses.writes(name, bytes.map_err(|error| error.at(&self.place(name)))?);
             }
             self.add_links(id, entry)?;
         }
@@ -162,9 +187,11 @@ impl<'a> Reader<'a> {
         let own = entry.name.as_ref().map_or(name, |own| &own.0);
         let is_serial = |tail: &str| tail.trim_start_matches("ID").parse::<u64>().is_ok();
         let stem = own.rsplit_once('_').filter(|(_, tail)| is_serial(tail)).map_or(own, |(stem, _)| stem);
-        let group = self.builder.group(entry.category.as_ref().map_or(stem, |category| &category.0));
+        let group =
+            self.builder.group(entry.category.as_ref().or(run.category.as_ref()).map_or(stem, |category| &category.0));
+        let command = run.command.as_ref().and_then(Command::line).map(Into::into);
         self.uses.next_task();
-        self.builder.push(Task { group, cores, ram: ram.0, place, ..Task::timed(name, runtime.0) })
+        self.builder.push(Task { group, command, cores, ram: ram.0, place, ..Task::timed(name, runtime.0) })
     }
 
     fn add_links(&mut self, Text(name): Text<'a>, entry: Entry<'a>) -> Result<()> {

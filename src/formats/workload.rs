@@ -11,8 +11,8 @@ use super::builder::Builder;
 use super::format::is_yaml;
 use super::inline::{self, EdgeSpec, TaskSpec};
 use super::table::Table;
-use super::{Format, dax, dot, numbers, stg, swf, task_table, wfformat};
-use crate::document::{Node, read_text};
+use super::{Format, dot, numbers, pegasus, stg, swf, task_table, wfformat};
+use crate::document::{Node, STANDARD_INPUT, read_text};
 use crate::model::Workload;
 use crate::model::units::{Moment, Timestamp};
 use crate::{Place, Result};
@@ -26,6 +26,8 @@ pub struct ReadOptions {
     pub machines: Option<usize>,
     /// The number of VMs in hardware that is given in full. It does for `machines`, but is no sign of a matrix.
     pub vms: Option<usize>,
+    /// Whether some VM has a limit on its memory. A table whose memory cannot be read is then refused.
+    pub limits_ram: bool,
     /// The keys or columns that the problem declares for tasks. They are kept in each task's `extras`.
     pub task_keys: Vec<&'static str>,
 }
@@ -38,7 +40,8 @@ pub(crate) struct WorkloadSpec {
     file: Option<PathBuf>,
     /// The file's format.
     format: Option<Format>,
-    /// For a table: task keys, and the heading of the column that holds each. `resources` has such a map of its own.
+    /// For a table: task keys, and the column of each: a heading, a position from 1, or `{column, unit}`. `resources`
+    /// may have such a map of its own.
     #[schemars(with = "Option<IndexMap<String, serde_json::Value>>")]
     columns: Option<Node>,
     /// The tasks.
@@ -49,11 +52,20 @@ pub(crate) struct WorkloadSpec {
     edges: Option<IgnoredAny>,
     /// Time zero for timestamps; by default the earliest release.
     epoch: Option<Moment>,
+    /// Whether tasks that fit no VM are left out and counted, rather than refused.
+    #[serde(default)]
+    skip_unfit: bool,
+}
+
+/// Whether a run file's `workload` has `skip_unfit`.
+pub fn skips_unfit(node: &Node) -> bool {
+    node.decode::<WorkloadSpec>().is_ok_and(|spec| spec.skip_unfit)
 }
 
 /// The file that a run file's `workload` names, if it names one.
 pub fn workload_file(node: &Node) -> Option<PathBuf> {
-    node.get("file").unwrap_or(node).text().map(|path| node.place.resolve(path))
+    let path = node.get("file").unwrap_or(node).text()?;
+    Some(if path == STANDARD_INPUT { path.into() } else { node.place.resolve(path) })
 }
 
 impl Workload {
@@ -102,7 +114,7 @@ impl WorkloadSpec {
     fn read_file(&self, path: &Path, options: &ReadOptions) -> Result<Workload> {
         let (text, origin) = (read_text(path)?, Place::file(path));
         let named = options.format.or(self.format).or(self.columns.as_ref().map(|_| Format::Table));
-        if named.is_none() && is_yaml(path) {
+        if named.is_none() && is_yaml(path, &text) {
             let node = Node::parse(&text, &origin)?;
             let own: Self = node.decode()?;
             return Self { epoch: self.epoch.or(own.epoch), ..own }.read_inline(&node, options);
@@ -114,17 +126,21 @@ impl WorkloadSpec {
             return Err(mapping.place.error("only a table has `columns`"));
         }
         let mut builder = self.builder(&origin, options);
-        if matches!(format, Some(Format::Swf | Format::WfFormat | Format::Dax | Format::Dot | Format::Stg)) {
+        if matches!(
+            format,
+            Some(Format::Swf | Format::WfFormat | Format::Dax | Format::Pegasus | Format::Dot | Format::Stg)
+        ) {
             builder.has_runtimes();
         }
         match format {
             Some(Format::Table) => {
-                let table = Table::parse(&text, &origin, &headings)?;
-                task_table::read(&table, &mapping, &options.task_keys, builder)
+                let table = Table::parse_any(&text, &origin, &headings)?;
+                task_table::read(&table, &mapping, options, builder)
             }
             Some(Format::Swf) => swf::read(&text, builder),
             Some(Format::WfFormat) => wfformat::read(&text, builder),
-            Some(Format::Dax) => dax::read(&text, builder),
+            Some(Format::Dax) => pegasus::dax::read(&text, builder),
+            Some(Format::Pegasus) => pegasus::yaml::read(&Node::parse(&text, &origin)?, builder),
             Some(Format::Dot) => dot::read(&text, builder),
             Some(Format::Stg) => stg::read(&text, builder),
             Some(Format::Etc | Format::Lengths) | None => {

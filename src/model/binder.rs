@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::{Hardware, Task, Times, Vm, VmId};
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// What decides where a task can run: its `vms`, the names in its `times`, its cores, its RAM and its resources.
 type Needs<'a> = (Option<&'a [String]>, Option<Vec<&'a str>>, u32, usize, &'a super::Resources);
@@ -22,6 +22,20 @@ pub(super) struct Binder<'a> {
     known: HashMap<Needs<'a>, u32>,
     last: Option<(Needs<'a>, u32)>,
     pub sets: IndexSet<Arc<[VmId]>>,
+}
+
+impl Hardware {
+    /// Whether some VM or type can run each of these tasks.
+    pub(crate) fn fits(&self, tasks: &[Task]) -> Result<Vec<bool>> {
+        let vms = self.vms.iter().chain(self.rent.iter().map(|offer| &offer.vm)).cloned().collect();
+        let catalogue = Self { vms, ..self.clone() };
+        let mut binder = Binder::new(&catalogue)?;
+        let fits = |task| match binder.vm_set(task) {
+            Err(misnamed) if *misnamed.kind() != ErrorKind::Invalid => Err(misnamed),
+            found => Ok(found.is_ok()),
+        };
+        tasks.iter().map(fits).collect()
+    }
 }
 
 impl<'a> Binder<'a> {
@@ -85,18 +99,24 @@ impl<'a> Binder<'a> {
         if set.is_empty() {
             return Err(task.error(format_args!("fits no {kinds}: its `vms` and `times` leave none")));
         }
+        let unfit = |need: String| {
+            task.error(format!(
+                "fits no {kinds}: none that it may use has {need}. `--skip-unfit` leaves such tasks out"
+            ))
+        };
         set.retain(|&vm| self.vms[vm as usize].cores >= task.cores);
         if set.is_empty() {
-            return Err(task.error(format_args!("fits no {kinds}: none that it may use has {} cores", task.cores)));
+            let example = format!("`vms: [{{name: big, speed: 1, cores: {}}}]`", task.cores);
+            return Err(unfit(format!("{} cores, as one of a `--hardware` file with {example} would", task.cores)));
         }
         set.retain(|&vm| self.vms[vm as usize].ram >= task.ram);
         if set.is_empty() {
-            return Err(task.error(format_args!("fits no {kinds}: none that it may use has {} MB of RAM", task.ram)));
+            return Err(unfit(format!("{} MB of RAM", task.ram)));
         }
         for (name, amount) in task.resources.iter() {
             set.retain(|&vm| self.vms[vm as usize].resources.get(name) >= amount);
             if set.is_empty() {
-                return Err(task.error(format_args!("fits no {kinds}: none that it may use has {amount} of `{name}`")));
+                return Err(unfit(format!("{amount} of `{name}`")));
             }
         }
         Ok(self.sets.insert_full(set.into()).0 as u32)

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::{Registry, Run, RunFile};
 use crate::document::Node;
 use crate::error::ensure;
-use crate::formats::{ReadOptions, workload_file};
+use crate::formats::{ReadOptions, skips_unfit, workload_file};
 use crate::model::{Hardware, MAX_VMS, Rules, Times, Workload};
 use crate::problems::batch::Batch;
 use crate::scenario::{Choice, Generate, Info, Input};
@@ -117,10 +117,14 @@ fn read_input(file: &mut RunFile, info: Option<Info>) -> Result<Input> {
         format: file.format,
         machines: file.machines,
         vms: stated.as_ref().map(|hardware| hardware.vms.len() + hardware.rent.len()),
+        limits_ram: stated.as_ref().is_some_and(|hardware| {
+            hardware.vms.iter().chain(hardware.rent.iter().map(|offer| &offer.vm)).any(|vm| vm.ram.is_finite())
+        }),
         task_keys: info.task_keys.to_vec(),
     };
     let own_workload = file.workload.take_if(|node| info.workload_key.is_some_and(|key| node.get(key).is_some()));
-    let workload = file.workload.take().map(|node| Workload::from_node(&node, &options)).transpose()?;
+    let skips_unfit = file.workload.as_ref().is_some_and(skips_unfit);
+    let mut workload = file.workload.take().map(|node| Workload::from_node(&node, &options)).transpose()?;
     let columns = workload.as_ref().and_then(|workload| match &workload.tasks.first()?.times {
         Some(Times::Row(row)) => Some(row.len()),
         _ => None,
@@ -128,6 +132,9 @@ fn read_input(file: &mut RunFile, info: Option<Info>) -> Result<Input> {
     let mut hardware = stated.or_else(|| file.machines.or(columns).map(Hardware::uniform));
     if let Some((hardware, sharing)) = hardware.as_mut().zip(file.sharing) {
         hardware.network.sharing = sharing;
+    }
+    if let Some((workload, hardware)) = workload.as_mut().zip(hardware.as_ref()).filter(|_| skips_unfit) {
+        workload.skip_unfit(hardware)?;
     }
     let rules = if file.result_format == Some(1) { Rules::Format1 } else { Rules::Current };
     let mut input = Input::new(workload, hardware, file.place.clone())?.under(rules);

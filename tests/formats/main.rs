@@ -1,5 +1,6 @@
 //! The readers, on small files typed here and on the reference data.
 
+mod answers;
 mod as_saved;
 #[path = "../common/mod.rs"]
 mod common;
@@ -11,6 +12,7 @@ mod reference;
 mod samples;
 mod schedules;
 mod tables;
+mod traces;
 mod yaml;
 
 use std::path::Path;
@@ -57,6 +59,11 @@ fn assert_refused<T: std::fmt::Debug>(result: Result<T, String>, expected: &str)
 /// Each task's name and its runtime at 1000 MIPS.
 fn runtimes(workload: &Workload) -> Vec<(&str, f64)> {
     workload.tasks.iter().map(|task| (task.name.as_str(), task.length.unwrap() / 1000.0)).collect()
+}
+
+/// Each task's cores and memory.
+fn needs(workload: &Workload) -> Vec<(u32, f64)> {
+    workload.tasks.iter().map(|task| (task.cores, task.ram)).collect()
 }
 
 /// Each edge as `parent>child`, with its size and its delay.

@@ -1,12 +1,14 @@
 //! The published benchmarks and traces load with the counts and totals that their notes give.
 
+use std::collections::HashSet;
+
 use metasched::Place;
 use metasched::document::Node;
 use metasched::formats::ReadOptions;
 use metasched::model::{Graph, Times, Workload};
 
 use crate::common::{data, reference};
-use crate::runtimes;
+use crate::{edges, runtimes};
 
 fn load(path: &str) -> Workload {
     Workload::read(data(path)).unwrap()
@@ -14,6 +16,16 @@ fn load(path: &str) -> Workload {
 
 fn total_runtime(workload: &Workload) -> f64 {
     runtimes(workload).iter().map(|(_, runtime)| runtime).sum()
+}
+
+fn critical_path(workload: &Workload) -> f64 {
+    let (graph, runtimes) = (Graph::new(workload).unwrap(), runtimes(workload));
+    let mut finish = vec![0.0; runtimes.len()];
+    for task in graph.order().iter().map(|&task| task as usize) {
+        finish[task] =
+            runtimes[task].1 + graph.inputs(task).iter().map(|edge| finish[edge.from as usize]).fold(0.0, f64::max);
+    }
+    finish.into_iter().fold(0.0, f64::max)
 }
 
 #[track_caller]
@@ -79,15 +91,8 @@ fn standard_task_graphs() {
     for (name, tasks) in [("rand0000", 50), ("rand0001", 50), ("robot", 88), ("sparse", 96), ("fpppp", 334)] {
         assert_eq!(load(&format!("workflows/stg/{name}.stg")).tasks.len(), tasks);
     }
-    for (name, critical_path) in [("sparse", 122.0), ("fpppp", 1062.0)] {
-        let workload = load(&format!("workflows/stg/{name}.stg"));
-        let (graph, runtimes) = (Graph::new(&workload).unwrap(), runtimes(&workload));
-        let mut finish = vec![0.0; runtimes.len()];
-        for task in graph.order().iter().map(|&task| task as usize) {
-            finish[task] =
-                runtimes[task].1 + graph.inputs(task).iter().map(|edge| finish[edge.from as usize]).fold(0.0, f64::max);
-        }
-        assert_eq!(finish.into_iter().fold(0.0, f64::max), critical_path);
+    for (name, length) in [("sparse", 122.0), ("fpppp", 1062.0)] {
+        assert_eq!(critical_path(&load(&format!("workflows/stg/{name}.stg"))), length);
     }
 }
 
@@ -108,4 +113,16 @@ fn traces() {
         let last_release = workload.tasks.iter().map(|task| task.release).fold(0.0, f64::max);
         assert_close(&[workload.tasks.len() as f64, total_runtime(&workload), last_release], &expected, file);
     }
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn nextflow_traces() {
+    assert_eq!(load("cloud/chipseq.trace.txt").tasks.len(), 258);
+    let (trace, typed) = (load("cloud/slamseq.trace.txt"), load("cloud/slamseq.csv"));
+    assert_close(&[trace.tasks.len() as f64, total_runtime(&trace)], &[117.0, 52_468.62], "slamseq");
+    let inferred: HashSet<String> = edges(&trace).iter().map(|edge| edge.replace(" (", ".").replace(')', "")).collect();
+    assert_eq!(edges(&typed).iter().filter(|edge| inferred.contains(*edge)).count(), 189);
+    assert_close(&[critical_path(&typed)], &[6781.657], "slamseq.csv");
+    assert!(critical_path(&trace) <= 1.05 * critical_path(&typed), "{}", critical_path(&trace));
 }

@@ -1,8 +1,8 @@
 use metasched::formats::ReadOptions;
 use metasched::model::{Times, Workload};
 
-use crate::samples::TABLE;
-use crate::{assert_refused, edges, meaning, read, read_by_run_file, read_with, runtimes};
+use crate::samples::{RECORDS, TABLE};
+use crate::{assert_refused, edges, meaning, needs, read, read_by_run_file, read_with, runtimes};
 
 fn releases(workload: Workload) -> Vec<f64> {
     workload.tasks.iter().map(|task| task.release).collect()
@@ -124,6 +124,94 @@ fn the_name_is_the_column_that_after_refers_to() {
         edges(&read("w.csv", "id,name,runtime,after\n1,fetch all,5,\n2,b,5,fetch all").unwrap()),
         ["fetch all>b"]
     );
+}
+
+#[test]
+fn json_records_are_a_table() {
+    let lines = RECORDS.replace("[\n", "").replace(",\n", "\n").replace("\n]", "");
+    for text in [RECORDS, &lines] {
+        assert_eq!(read("w.json", text).map(meaning), read("w.csv", TABLE).map(meaning), "{text}");
+    }
+    let task = &read("w.json", r#"[{"times": {"small": "1 min"}, "resources": {"licence": 2}}]"#).unwrap().tasks[0];
+    assert_eq!(
+        (&task.times, task.resources.get("licence")),
+        (&Some(Times::Named([("small".into(), 60.0)].into())), 2.0)
+    );
+    assert_refused(read("w.json", RECORDS.replace(": 7", ": -7")), "w.json:4: task `merge`: column `runtime`");
+    assert_refused(read("w.json", "[{\"runtime\": 1}, 2]"), "expected an object for each task");
+    assert_refused(read("w.json", "[]"), "there are no tasks");
+}
+
+#[test]
+fn a_column_of_other_tasks_gives_the_order() {
+    let table = |heading: &str, cells: [&str; 2]| {
+        read("w.csv", format!("name;runtime;{heading}\na;1;{}\nb c;1;{}", cells[0], cells[1]))
+    };
+    for (heading, cells) in [
+        ("waits_for", ["", "a"]),
+        ("upstream_task_ids", ["set()", "{'a'}"]),
+        ("downstream_task_ids", ["['b c']", "[]"]),
+        ("next step", ["b c", "-"]),
+    ] {
+        assert_eq!(table(heading, cells).map(|workload| edges(&workload)), Ok(vec!["a>b c".to_owned()]), "{heading}");
+    }
+    assert!(table("waits_for", ["", "a"]).unwrap().notes[0].contains("`waits_for` names other tasks"));
+    assert!(table("alias", ["a", "a"]).unwrap().edges.is_empty());
+    assert_refused(read("w.csv", "name,runtime,needs\na,1,\nb,1,a\nc,1,b\nd,1,cc"), "--columns '{after: needs}'");
+    assert_refused(read("w.csv", "id,runtime,parent_id\n1,1,\n2,1,1"), "--columns '{after: parent_id}'");
+    assert!(read("w.csv", "id,runtime,priority,num_parents\n1,1,2,2\n2,1,1,1").unwrap().edges.is_empty());
+}
+
+#[test]
+fn cores_and_memory_are_used_or_refused() {
+    let limited = |text: &str| read_with("w.csv", text, &ReadOptions { limits_ram: true, ..ReadOptions::default() });
+    for heading in [
+        "cpu_milli,memory_mib\n1,2500,1000",
+        "CPU request,mem_req\n1,2500m,1000 MiB",
+        "Cores (asked),ram\n1,3,1048.576",
+    ] {
+        assert_eq!(
+            limited(&format!("runtime,{heading}")).map(|workload| needs(&workload)),
+            Ok(vec![(3, 1048.576)]),
+            "{heading}"
+        );
+    }
+    assert_refused(limited("runtime,cpu_limit\n1,4"), "--columns '{cores: cpu_limit}'");
+    assert_refused(limited("runtime,peakMemory\n1,4 GB"), "--columns '{ram: peakMemory}'");
+    assert_refused(limited("runtime,memory\n1,0.25"), "{ram: {column: memory, unit: 64 GB}}");
+    assert!(read("w.csv", "runtime,peakMemory,cpu_time,cpu_model\n1,4 GB,9,Xeon").is_ok());
+    let sized = read_by_run_file("w.csv", "runtime,memory\n1,0.25", "columns: {ram: {column: memory, unit: 8 GB}}");
+    assert_eq!(needs(&sized.unwrap()), [(1, 2000.0)]);
+}
+
+#[test]
+fn groups_commands_and_resources_have_columns() {
+    let text = "runtime,group,cmd,GPUs,seats,resources\n1,fit,echo 'a b',0.5,2,disk=3\n";
+    let task = &read_by_run_file("w.csv", text, "columns: {resources: {licence: seats}}").unwrap().tasks[0];
+    assert_eq!((task.group.as_deref(), task.command.as_deref()), (Some("fit"), Some("echo 'a b'")));
+    assert_eq!(["gpu", "licence"].map(|name| task.resources.get(name)), [0.5, 2.0]);
+    assert_eq!(read("w.csv", text).unwrap().tasks[0].resources.get("disk"), 3.0);
+    assert!(read("w.csv", text.replace("disk=3", "Ann")).is_ok());
+}
+
+#[test]
+fn a_runtime_is_an_end_less_a_start() {
+    let text = "name,started_at,finished_at,after\na,2024-03-01 23:59:30,2024-03-02 00:00:15.5,\nb,,,a\nc,2024-03-02,2024-03-03,b";
+    let workload = read("w.csv", text).unwrap();
+    assert_eq!((runtimes(&workload), edges(&workload)), (vec![("a", 45.5), ("c", 86_400.0)], vec!["a>c".to_owned()]));
+    assert_eq!(workload.notes, ["tasks skipped for having no start or no end: 1"]);
+    assert_refused(read("w.csv", "start,end\n5,4"), "w.csv:2: task `0`: its end is before its start");
+}
+
+#[test]
+fn columns_have_positions_and_an_index_has_names() {
+    let by_position = |text, keys: &str| read_by_run_file("w.csv", text, &format!("columns: {{{keys}}}"));
+    for text in ["job,x,90\nb,y,30", "what,kind,how long\njob,x,90\nb,y,30"] {
+        assert_eq!(runtimes(&by_position(text, "name: 1, runtime: 3").unwrap()), [("job", 90.0), ("b", 30.0)]);
+    }
+    assert_refused(by_position("a,x,90", "runtime: 0"), "the columns count from 1 to 3");
+    assert_refused(read("w.csv", "a,x,90\nb,y,30"), "there is no header");
+    assert_eq!(runtimes(&read("w.csv", ",runtime\na,1\nb,2").unwrap()), [("a", 1.0), ("b", 2.0)]);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Headings, matched whatever their case, spaces, punctuation or unit.
 
+use itertools::Itertools;
+
 use crate::model::units::{Measure, Scale, Seconds};
 use crate::{Error, Result};
 
@@ -55,12 +57,23 @@ pub(super) fn scale(heading: &str, measure: Measure) -> Result<Option<Scale>> {
     }
 }
 
-fn last_word_unit(heading: &str, measure: Measure) -> Option<&str> {
-    const LONGEST_UNIT: usize = 30;
+/// The words of `ReqMem` or `peak_rss (GB)`.
+pub(in crate::formats) fn words(heading: &str) -> impl Iterator<Item = &str> {
+    let starts = word_starts(heading).chain([heading.len()]);
+    let words = [0].into_iter().chain(starts).tuple_windows().map(|(start, end)| &heading[start..end]);
+    words.map(|word| word.trim_end_matches(|letter: char| !letter.is_alphanumeric()))
+}
+
+/// Where each word but the first starts.
+fn word_starts(heading: &str) -> impl Iterator<Item = usize> {
     let ends_word =
         |letter: char, next: char| !letter.is_alphanumeric() || (letter.is_lowercase() && next.is_uppercase());
     let pairs = heading.chars().zip(heading.char_indices().skip(1));
-    let mut tails =
-        pairs.filter(|&(letter, (_, next))| ends_word(letter, next)).map(|(_, (index, _))| &heading[index..]);
+    pairs.filter(move |&(letter, (_, next))| ends_word(letter, next)).map(|(_, (index, _))| index)
+}
+
+fn last_word_unit(heading: &str, measure: Measure) -> Option<&str> {
+    const LONGEST_UNIT: usize = 30;
+    let mut tails = word_starts(heading).map(|index| &heading[index..]);
     tails.find(|tail| tail.len() <= LONGEST_UNIT && measure.scale(tail).is_some())
 }

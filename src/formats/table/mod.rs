@@ -4,6 +4,7 @@
 //! `# comments` and repeats of the header are passed over. Numbers may have decimal commas and grouped digits.
 
 pub(super) mod heading;
+mod json;
 mod records;
 mod row;
 mod times;
@@ -12,12 +13,13 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use itertools::Itertools;
+pub(super) use json::is_records;
 use records::{Dialect, Records};
 pub use row::{Column, Row, is_missing};
 
 use super::lines::LineIndex;
 use crate::document::read_text;
-use crate::model::units::{Decimal, Measure, Seconds};
+use crate::model::units::{Decimal, Measure, Moment, Seconds};
 use crate::text::excerpt;
 use crate::{Error, Place, Result};
 
@@ -31,6 +33,7 @@ pub struct Table {
     delimiter: u8,
     records: Records,
     header: usize,
+    has_header: bool,
     /// The records that hold data.
     rows: Vec<u32>,
     /// The decimal mark that the first rows show, in any column.
@@ -45,10 +48,28 @@ impl Table {
 
     /// As [`read`](Self::read), from text.
     pub fn parse(text: &str, origin: &Place, known: &[&str]) -> Result<Self> {
+        Self::split(text, origin, known, false)
+    }
+
+    /// The same for JSON records too, and for rows with no header. Their columns are headed `1`, `2` and so on.
+    pub(super) fn parse_any(text: &str, origin: &Place, known: &[&str]) -> Result<Self> {
+        if !is_records(text) {
+            return Self::split(text, origin, known, true);
+        }
+        let records = json::records(text, origin)?;
+        let header = records.len().checked_sub(1).ok_or_else(|| origin.error("there are no tasks"))?;
+        let (origin, rows) = (origin.clone(), (0..header as u32).collect());
+        Ok(Self { origin, delimiter: b',', records, header, has_header: true, rows, shown_decimal: Decimal::Point })
+    }
+
+    fn split(text: &str, origin: &Place, known: &[&str], may_lack_header: bool) -> Result<Self> {
         let lines = LineIndex::new(text);
+        if let Some(records) = Records::ruled(text, origin, &lines)? {
+            return Self::of(records, b' ', Some(0), origin);
+        }
         // Excel's way to name the delimiter.
         let body = text.strip_prefix("sep=").and_then(|rest| rest.get(1..)).unwrap_or(text);
-        let Dialect { delimiter, header, .. } = Dialect::detect(body, known, &lines);
+        let Dialect { delimiter, header, fit: (known_headings, _) } = Dialect::detect(body, known, &lines);
         let records = Records::split(body, delimiter, usize::MAX, &lines);
         if let Some(line) = records.open_quote {
             return Err(origin.line(line).error("a quote that opens on this line is never closed"));
@@ -56,12 +77,27 @@ impl Table {
         if records.len() == 0 {
             return Err(origin.error("the file is empty"));
         }
-        let width = records.width(header);
+        let is_data =
+            known_headings == 0 && records.cells(header).any(|cell| is_number(cell) || cell.parse::<Moment>().is_ok());
+        Self::of(records, delimiter, Some(header).filter(|_| !(may_lack_header && is_data)), origin)
+    }
+
+    fn of(mut records: Records, delimiter: u8, header: Option<usize>, origin: &Place) -> Result<Self> {
+        let (has_header, data) = (header.is_some(), header.map_or(0, |header| header + 1)..records.len());
+        let widest = || data.clone().map(|record| records.width(record)).max().unwrap_or(0);
+        let width = header.map_or_else(widest, |header| records.width(header));
         if width > MAX_COLUMNS {
             return Err(origin.error(format!("{width} columns are more than the limit of {MAX_COLUMNS}")));
         }
-        let is_data = |&record: &usize| !records.is_comment(record) && !records.cells(record).eq(records.cells(header));
-        let rows: Vec<u32> = (header + 1..records.len()).filter(is_data).map(|record| record as u32).collect();
+        let header = header.unwrap_or_else(|| {
+            let positions = Vec::from_iter((1..=width).map(|position| position.to_string()));
+            records.push(0, positions.iter().map(String::as_str));
+            data.end
+        });
+        let is_data = |&record: &usize| {
+            !records.is_comment(record) && !(has_header && records.cells(record).eq(records.cells(header)))
+        };
+        let rows: Vec<u32> = data.filter(is_data).map(|record| record as u32).collect();
         if let Some(wide) = rows.iter().map(|&record| record as usize).find(|&record| records.width(record) > width) {
             return Err(origin.line(records.line(wide)).error(format!(
                 "this row has {} cells, but the header on line {} has {width}; put quotes round a cell that holds `{}`",
@@ -72,12 +108,17 @@ impl Table {
         }
         let shown_decimal =
             row::shown_decimal(rows.iter().flat_map(|&record| records.cells(record as usize)).take(10_000));
-        Ok(Self { origin: origin.clone(), delimiter, records, header, rows, shown_decimal })
+        Ok(Self { origin: origin.clone(), delimiter, records, header, has_header, rows, shown_decimal })
     }
 
     /// The headings as typed. An index column may have an empty one.
     pub fn headings(&self) -> impl Iterator<Item = &str> + Clone {
         self.records.cells(self.header).map(unguard)
+    }
+
+    /// Whether the file has the headings itself.
+    pub(super) fn has_header(&self) -> bool {
+        self.has_header
     }
 
     /// The header's place.

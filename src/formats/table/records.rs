@@ -2,9 +2,12 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::heading::among;
 use super::{is_number, starts_comment};
 use crate::formats::lines::LineIndex;
+use crate::{Place, Result};
 
 /// The records that decide the delimiter and the header.
 const SAMPLE: usize = 100;
@@ -22,18 +25,48 @@ pub(super) struct Records {
 }
 
 impl Records {
+    pub fn new() -> Self {
+        Self { text: String::new(), bounds: vec![0], records: Vec::new(), open_quote: None }
+    }
+
+    /// Columns of fixed widths, if a rule of dashes under the header marks them, as in the output of `sacct`.
+    pub fn ruled(text: &str, origin: &Place, lines: &LineIndex) -> Result<Option<Self>> {
+        let filled = || text.split(['\n', '\r']).filter(|line| !line.trim().is_empty());
+        let is_rule = |line: &str| {
+            line.contains("- -")
+                && line.split_whitespace().all(|run| run.len() > 1 && run.bytes().all(|byte| byte == b'-'))
+        };
+        let Some((position @ 1.., rule)) = filled().take(SAMPLE).enumerate().find(|(_, line)| is_rule(line)) else {
+            return Ok(None);
+        };
+        let starts = [0]
+            .into_iter()
+            .chain(rule.match_indices(" -").map(|(gap, _)| gap + 1).filter(|&start| rule[..start].contains('-')));
+        let (starts, mut all) = (Vec::from_iter(starts), Self::new());
+        for line in filled().skip(position - 1).filter(|&line| line != rule) {
+            if starts[1..].iter().any(|&start| start <= line.len() && line.as_bytes()[start - 1] != b' ') {
+                return Err(origin.line(lines.of(line)).error("this row does not line up with the dashes above it"));
+            }
+            let bounds = starts.iter().copied().chain([line.len()]).map(|bound| bound.min(line.len()));
+            all.push(lines.of(line), bounds.tuple_windows().map(|(start, end)| line[start..end].trim()));
+        }
+        Ok(Some(all))
+    }
+
     /// Splits up to `limit` records. With a space for the delimiter, a run of them counts as one.
     pub fn split(text: &str, delimiter: u8, limit: usize, lines: &LineIndex) -> Self {
         let mut builder = csv::ReaderBuilder::new();
         let mut reader = builder.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
-        let mut all = Self { text: String::new(), bounds: vec![0], records: Vec::new(), open_quote: None };
+        let mut all = Self::new();
         let (mut record, mut start) = (csv::StringRecord::new(), 0);
         // Reading valid text from memory, with rows of any width, cannot fail.
         while all.len() < limit && reader.read_record(&mut record).unwrap_or(false) {
             let end = reader.position().byte() as usize;
             let raw = text.get(start..end).unwrap_or_default().trim_start_matches(['\r', '\n']);
             let line = lines.of(raw);
-            if record.as_slice().contains(['\r', '\n']) && raw.matches('"').count() % 2 == 1 {
+            if record.as_slice().bytes().fold(false, |found, byte| found | matches!(byte, b'\r' | b'\n'))
+                && raw.matches('"').count() % 2 == 1
+            {
                 all.open_quote.get_or_insert(line);
             }
             all.push(line, record.iter().filter(|cell| delimiter != b' ' || !cell.is_empty()).map(trim));
@@ -42,7 +75,7 @@ impl Records {
         all
     }
 
-    fn push<'c>(&mut self, line: usize, cells: impl Iterator<Item = &'c str>) {
+    pub fn push<'c>(&mut self, line: usize, cells: impl Iterator<Item = &'c str>) {
         let first = self.bounds.len() - 1;
         let mut end = first;
         for cell in cells {
@@ -58,6 +91,10 @@ impl Records {
 
     pub fn len(&self) -> usize {
         self.records.len()
+    }
+
+    pub fn cell_count(&self) -> usize {
+        self.bounds.len()
     }
 
     pub fn line(&self, record: usize) -> usize {
@@ -97,7 +134,7 @@ pub(super) struct Dialect {
     /// The index of the header among the records.
     pub header: usize,
     /// The known headings in the header, and then the rows that it splits without overflowing.
-    fit: (usize, usize),
+    pub fit: (usize, usize),
 }
 
 impl Dialect {

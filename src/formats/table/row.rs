@@ -1,6 +1,6 @@
 //! Cells as text, numbers and times, by the conventions that their column shows.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::fmt::Display;
 
 use super::{Table, heading, unguard};
@@ -14,12 +14,23 @@ pub struct Column {
     decimal: OnceCell<Decimal>,
     /// The unit in its heading. A column is only ever read as one quantity.
     scale: OnceCell<Result<Option<Scale>>>,
+    /// Whether `5:30` is minutes and seconds.
+    minutes_first: Cell<bool>,
 }
 
 impl Column {
     /// Its position, from 0.
     pub fn index(&self) -> usize {
         self.index
+    }
+
+    /// Gives its bare numbers a unit in place of its heading's, unless they have been given one.
+    pub(in crate::formats) fn assume_unit(&self, unit: Scale) {
+        self.scale.get_or_init(|| Ok(Some(unit)));
+    }
+
+    pub(in crate::formats) fn assume_minutes_first(&self) {
+        self.minutes_first.set(true);
     }
 }
 
@@ -42,7 +53,7 @@ pub(super) fn shown_decimal<'c>(cells: impl Iterator<Item = &'c str>) -> Decimal
 impl Table {
     /// The column at a position, from 0.
     pub fn column_at(&self, index: usize) -> Column {
-        Column { index, decimal: OnceCell::new(), scale: OnceCell::new() }
+        Column { index, decimal: OnceCell::new(), scale: OnceCell::new(), minutes_first: Cell::new(false) }
     }
 
     /// A column's heading as typed.
@@ -101,6 +112,9 @@ impl<'a> Row<'a> {
 
     /// A duration, in the cell's unit or else the heading's; `None` where the cell [`is_missing`].
     pub fn seconds(&self, column: &Column) -> Result<Option<f64>> {
+        if column.minutes_first.get() && self.text(column).matches(':').count() == 1 {
+            return self.optional(column, |text| Ok(format!("0:{text}").parse::<Seconds>()?.0));
+        }
         self.amount(column, Seconds::MEASURE)
     }
 

@@ -24,7 +24,10 @@ impl Table {
         let scale = self.scale(column, Seconds::MEASURE);
         let unit = scale.clone().ok().flatten();
         let moment = |text| Moment::parse(text, self.decimal(column), unit.unwrap_or(Scale::ONE), order);
-        let moments = self.rows().map(|row| row.optional(column, moment)).collect::<Result<Vec<_>>>()?;
+        // As Slurm and pandas write a time that has not come.
+        let is_known = |row: &Row| !matches!(row.text(column), "Unknown" | "NaT");
+        let moment = |row| if is_known(&row) { row.optional(column, moment) } else { Ok(None) };
+        let moments = self.rows().map(moment).collect::<Result<Vec<_>>>()?;
         let mut rows = self.rows().zip(&moments);
         let Some((row, _)) = rows.find(|(_, moment)| matches!(moment, Some(Moment::After(_)))) else {
             return Ok(moments);

@@ -2,151 +2,56 @@
 
 use std::collections::HashSet;
 
-use indexmap::IndexMap;
-
+use super::headings::{KEYS, NAME, SECOND_CHOICES, SPAN, each, measure_of, position};
 use super::names_in;
-use crate::document::Node;
+use crate::document::{Node, Value};
 use crate::formats::table::heading::{normal, split_brackets};
-use crate::formats::table::{Column, Row, Table};
-use crate::model::units::{Instructions, Measure, Megabytes, Seconds};
+use crate::formats::table::{Column, Table, is_missing};
+use crate::model::units::{CORES, Decimal, Scale};
 use crate::{Error, Result};
 
-const NAME: [&str; 14] = [
-    "name",
-    "task",
-    "task name",
-    "task id",
-    "id",
-    "job",
-    "job name",
-    "job id",
-    "job number",
-    "cloudlet",
-    "cloudlet id",
-    "task number",
-    "activity",
-    "label",
-];
+/// The keys that give a task's work.
+const WORK: [&str; 5] = ["length", "runtime", "times", "start", "end"];
 
-/// Each task key, and then the other headings that it goes by.
-const KEYS: [&[&str]; 13] = [
-    &["length", "task length", "job length", "cloudlet length", "mi", "instructions", "million instructions"],
-    &[
-        "runtime",
-        "duration",
-        "execution time",
-        "exec time",
-        "processing time",
-        "running time",
-        "elapsed",
-        "elapsed time",
-        "wall time",
-        "real time",
-        "burst time",
-        "service time",
-        "task duration",
-        "seconds",
-    ],
-    &["times"],
-    &[
-        "cores",
-        "cpus",
-        "cpu",
-        "ncpus",
-        "num cpus",
-        "alloc cpus",
-        "vcpus",
-        "cpu cores",
-        "num cores",
-        "core count",
-        "processors",
-        "procs",
-        "nprocs",
-        "pes",
-        "threads",
-    ],
-    &["ram", "memory", "mem"],
-    &[
-        "release",
-        "release time",
-        "release date",
-        "submit",
-        "submit time",
-        "submitted",
-        "submitted at",
-        "submission time",
-        "arrival",
-        "arrival time",
-        "ready time",
-        "earliest start",
-        "timestamp",
-    ],
-    &["deadline", "due", "due date", "due time"],
-    &["vms", "allowed vms"],
-    &["after", "depends on", "depends", "dependencies", "deps", "parents", "parent", "predecessors"],
-    &["count"],
-    &["group", "task group", "job group"],
-    &["command", "cmd", "command line"],
-    &["gpu", "gpus", "num gpu", "num gpus", "ngpus", "gpu count"],
-];
-
-/// The quantity whose unit may end the heading of a key's column.
-fn measure_of(key: &str) -> Option<Measure> {
-    match key {
-        "length" => Some(Instructions::MEASURE),
-        "runtime" | "release" | "deadline" => Some(Seconds::MEASURE),
-        "ram" => Some(Megabytes::MEASURE),
-        _ => None,
-    }
-}
-
-/// The keys of which a task needs one.
-const WORK: [&str; 3] = ["length", "runtime", "times"];
-
-/// Every heading that a task table is known by, with those that `mapping` names.
-pub(in crate::formats) fn known_headings<'a>(mapping: &'a Node, task_keys: &[&'a str]) -> Vec<&'a str> {
-    let own = NAME.into_iter().chain(KEYS.concat());
-    own.chain(task_keys.iter().copied())
-        .chain(mapping.entries().iter().filter_map(|(_, heading)| heading.text()))
-        .collect()
-}
+/// A dialect's own headings: each key, and the headings of which it takes the first that the table has.
+pub(super) type Preset = &'static [(&'static str, &'static str)];
 
 /// The columns in use, by task key.
 pub(super) struct Columns<'a> {
-    table: &'a Table,
-    /// So few that a scan, for each cell, is faster than a map.
-    by_key: Vec<(&'a str, Column)>,
-    /// The keys that the mapping settles, with a column or with nothing.
-    mapped: Vec<&'a str>,
+    pub table: &'a Table,
+    /// Only `after` and `before` may have several.
+    pub by_key: Vec<(&'a str, Column)>,
     /// Named resources, and the column of each.
     pub resources: Vec<(&'a str, Column)>,
-    pub notes: Vec<String>,
+    /// The user's `columns`.
+    pub mapping: &'a Node,
+    /// The keys that the mapping or the dialect settles, with a column or with nothing.
+    settled: Vec<&'a str>,
 }
 
 impl<'a> Columns<'a> {
-    pub fn choose(table: &'a Table, mapping: &'a Node, task_keys: &[&'a str]) -> Result<Self> {
-        let keys = KEYS.iter().map(|headings| headings[0]).chain(["name"]).chain(task_keys.iter().copied());
-        mapping.check_keys(&keys.chain(["resources"]).collect::<Vec<_>>())?;
-        let mut columns =
-            Self { table, by_key: Vec::new(), mapped: Vec::new(), resources: Vec::new(), notes: Vec::new() };
-        for (key, heading) in mapping.entries() {
-            match key.decode()? {
-                "resources" => columns.map_resources(heading)?,
-                key => columns.map(key, heading)?,
-            }
+    pub fn choose(table: &'a Table, mapping: &'a Node, task_keys: &[&'a str], preset: Preset) -> Result<Self> {
+        let keys = KEYS.into_iter().map(|headings| each(headings)[0]).chain(["name", "start", "end", "resources"]);
+        mapping.check_keys(&keys.chain(task_keys.iter().copied()).collect::<Vec<_>>())?;
+        let mut columns = Self { table, by_key: Vec::new(), resources: Vec::new(), mapping, settled: Vec::new() };
+        for (key, choice) in mapping.entries() {
+            columns.map(key.decode()?, choice)?;
         }
         if columns.has_work() {
-            columns.mapped.extend(WORK);
+            columns.settled.extend(&WORK[..3]);
         }
-        for headings in KEYS.into_iter().chain(task_keys.chunks(1)) {
-            columns.detect(headings)?;
+        for &(key, headings) in preset {
+            if !columns.is_settled(key) && !(WORK.contains(&key) && columns.is_timed()) {
+                columns.by_key.extend(table.column(&each(headings))?.map(|column| (key, column)));
+            }
+            columns.settled.push(key);
         }
-        columns.resources.extend(columns.get("gpu").map(|column| ("gpu", column.clone())));
+        // A problem's own keys come first, as one may be named like another heading of ours.
+        task_keys.iter().try_for_each(|key| columns.detect(key))?;
+        KEYS.into_iter().chain(SECOND_CHOICES).try_for_each(|headings| columns.detect(headings))?;
         columns.require_work()?;
         columns.detect_name()?;
-        columns.distrust_fractions_of_memory()?;
-        let unused = table.unused(columns.by_key.iter().chain(&columns.resources).map(|(_, column)| column)).join(", ");
-        columns.notes.extend((!unused.is_empty()).then(|| format!("columns not used: {unused}")));
+        columns.detect_resources()?;
         Ok(columns)
     }
 
@@ -154,34 +59,59 @@ impl<'a> Columns<'a> {
         self.by_key.iter().find(|(other, _)| *other == key).map(|(_, column)| column)
     }
 
+    pub fn is_settled(&self, key: &str) -> bool {
+        self.settled.contains(&key) || self.get(key).is_some()
+    }
+
+    /// The columns that have a heading and no key.
+    pub fn unused(&self) -> impl Iterator<Item = Column> {
+        let free =
+            self.table.headings().enumerate().filter(|&(index, heading)| !heading.is_empty() && !self.is_used(index));
+        free.map(|(index, _)| self.table.column_at(index))
+    }
+
     fn has_work(&self) -> bool {
         WORK.iter().any(|key| self.get(key).is_some())
     }
 
-    fn map(&mut self, key: &'a str, heading: &Node) -> Result<()> {
-        self.mapped.push(key);
-        self.by_key.extend(self.headed(heading)?.map(|column| (key, column)));
-        Ok(())
+    /// Whether it has the work itself, and needs no start and end.
+    fn is_timed(&self) -> bool {
+        WORK[..3].iter().any(|key| self.get(key).is_some())
     }
 
-    fn map_resources(&mut self, resources: &'a Node) -> Result<()> {
-        resources.decode::<IndexMap<&str, &str>>()?;
-        for (name, heading) in resources.entries() {
+    fn map(&mut self, key: &'a str, choice: &'a Node) -> Result<()> {
+        self.settled.push(key);
+        if key != "resources" || choice.entries().is_empty() {
+            self.by_key.extend(self.chosen(key, choice)?.map(|column| (key, column)));
+            return Ok(());
+        }
+        for (name, choice) in choice.entries() {
             let name = name.decode()?;
-            self.mapped.extend((name == "gpu").then_some(name));
-            self.resources.extend(self.headed(heading)?.map(|column| (name, column)));
+            self.settled.extend((name == "gpu").then_some(name));
+            self.resources.extend(self.chosen("resources", choice)?.map(|column| (name, column)));
         }
         Ok(())
     }
 
-    fn headed(&self, heading: &Node) -> Result<Option<Column>> {
-        let Some(name) = heading.decode::<Option<&str>>()? else { return Ok(None) };
-        let column = match self.table.headings().position(|other| other == name) {
-            Some(exact) => Some(self.table.column_at(exact)),
-            None => self.table.column(&[name])?,
+    /// The column of a heading, a position or `{column, unit}`.
+    fn chosen(&self, key: &str, choice: &Node) -> Result<Option<Column>> {
+        if let Value::Map(_) = choice.value {
+            choice.check_keys(&["column", "unit"])?;
+            let column = choice.get("column").map_or(Ok(None), |column| self.chosen(key, column))?;
+            let column = column.ok_or_else(|| choice.place.error("a `unit` needs a `column`"))?;
+            choice.get("unit").map(|unit| scale(key, unit)).transpose()?.inspect(|&unit| column.assume_unit(unit));
+            return Ok(Some(column));
+        }
+        let Some(name) = choice.decode::<Option<&str>>()? else { return Ok(None) };
+        let (table, width) = (self.table, self.table.headings().count());
+        let exact = table.headings().position(|other| other == name);
+        let column = match (position(choice), exact) {
+            (Some(position @ 1..), _) if position <= width => Some(table.column_at(position - 1)),
+            (_, Some(exact)) => Some(table.column_at(exact)),
+            (Some(_), None) => return Err(choice.place.error(format!("the columns count from 1 to {width}"))),
+            (None, None) => table.column(&[name])?,
         };
-        let unknown = || Error::unknown("column", name, self.table.headings()).at(&heading.place);
-        column.ok_or_else(unknown).map(Some)
+        column.map(Some).ok_or_else(|| Error::unknown("column", name, table.headings()).at(&choice.place))
     }
 
     fn is_used(&self, index: usize) -> bool {
@@ -192,9 +122,7 @@ impl<'a> Columns<'a> {
     fn is_other_quantity(&self, column: &Column) -> bool {
         let heading = self.table.heading(column);
         let (name, unit) = split_brackets(heading);
-        let counts_cores =
-            |unit: &str| ["", "n", "count", "core", "cores", "vcpu", "vcpus"].contains(&normal(unit).as_str());
-        heading.contains('%') || (normal(name) == "cpu" && !unit.is_none_or(counts_cores))
+        heading.contains('%') || (normal(name) == "cpu" && unit.is_some_and(|unit| CORES.scale(unit).is_none()))
     }
 
     /// The free columns under these headings, in the order of the headings.
@@ -204,75 +132,98 @@ impl<'a> Columns<'a> {
     }
 
     /// A column headed by the key itself wins; between other spellings only the user can choose.
-    fn detect(&mut self, headings: &[&'a str]) -> Result<()> {
+    fn detect(&mut self, headings: &'a str) -> Result<()> {
+        let headings = each(headings);
         let key = headings[0];
-        if self.mapped.contains(&key) || self.get(key).is_some() {
+        if self.is_settled(key) {
             return Ok(());
         }
         let exact = self.candidates(&[key])?;
-        match &(if exact.is_empty() { self.candidates(headings)? } else { exact })[..] {
+        match &(if exact.is_empty() { self.candidates(&headings)? } else { exact })[..] {
             [] => {}
             [column] => self.by_key.push((key, column.clone())),
-            [one, other, ..] => return Err(self.rivals(one, other, key)),
+            [one, other, ..] => {
+                let (one, other) = (self.table.heading(one), self.table.heading(other));
+                let cause = self.table.rivals(one, other, key);
+                return Err(cause.place().error(format!("{}; choose with {}", cause.message(), flag(key, one))));
+            }
         }
         Ok(())
     }
 
-    fn rivals(&self, one: &Column, other: &Column, key: &str) -> Error {
-        let (one, other) = (self.table.heading(one), self.table.heading(other));
-        let cause = self.table.rivals(one, other, key);
-        cause.place().error(format!("{}; {}", cause.message(), remedy(key, one)))
-    }
-
     fn require_work(&mut self) -> Result<()> {
-        if !self.has_work() {
-            // A bare `time` is the runtime only when nothing else is.
-            self.detect(&["runtime", "time"])?;
+        if !self.is_timed() {
+            SPAN.into_iter().try_for_each(|headings| self.detect(headings))?;
         }
+        if self.is_timed() || (self.get("start").is_some() && self.get("end").is_some()) {
+            return Ok(());
+        }
+        // A bare `time` is the runtime only when nothing else is.
+        self.by_key.retain(|(key, _)| !WORK.contains(key));
+        self.detect("runtime|time")?;
         if self.has_work() {
             return Ok(());
         }
+        let remedy = match self.table.has_header() {
+            true => {
+                format!("{}. Rename one, or choose with {}", self.table.listed_headings(), flag("runtime", "HEADING"))
+            }
+            false => format!("there is no header. Give positions from 1, as in {}", flag("name", "1, runtime: 2")),
+        };
         Err(self.table.place().error(format!(
-            "no column gives a `runtime` or a `length`: {}. Rename one, or {}. A matrix of times needs `--format etc`",
-            self.table.listed_headings(),
-            remedy("runtime", "HEADING")
+            "no column gives a `runtime` or a `length`: {remedy}. A `start` and an `end` do too. A matrix of times needs \
+             `--format etc`"
         )))
     }
 
     /// Of several columns such as `job_id` and `task_id`, the first that is unique and that `after` refers to.
+    /// With none, an index column.
     fn detect_name(&mut self) -> Result<()> {
-        if self.mapped.contains(&"name") {
+        if self.is_settled("name") {
             return Ok(());
         }
-        let candidates = self.candidates(&NAME)?;
+        let candidates = self.candidates(&each(NAME))?;
         let identifies = |column: &&Column| {
             let names: HashSet<&str> = self.table.rows().map(|row| row.text(column)).collect();
-            let after = self.get("after").into_iter().flat_map(|after| self.table.rows().map(|row| row.text(after)));
-            let mut parents = after.flat_map(|cell| names_in(cell, |name| names.contains(name)));
-            names.len() == self.table.rows().len() && !names.contains("") && parents.all(|name| names.contains(name))
+            let links = self.get("after").into_iter().chain(self.get("before"));
+            let cells = links.flat_map(|links| self.table.rows().map(|row| row.text(links)));
+            let mut linked = cells.flat_map(|cell| names_in(cell, |name| names.contains(name)));
+            names.len() == self.table.rows().len() && !names.contains("") && linked.all(|name| names.contains(name))
         };
-        let best = if candidates.len() > 1 { candidates.iter().find(identifies) } else { None };
-        self.by_key.extend(best.or(candidates.first()).map(|column| ("name", column.clone())));
+        let first = self.table.column_at(0);
+        let is_index = !self.is_used(0) && ["", "unnamed0", "index"].contains(&&*normal(self.table.heading(&first)));
+        let best = match &candidates[..] {
+            [] => Some(&first).filter(|first| is_index && identifies(first)),
+            [only] => Some(only),
+            several => several.iter().find(identifies).or(several.first()),
+        };
+        self.by_key.extend(best.map(|column| ("name", column.clone())));
         Ok(())
     }
 
-    /// Cluster traces give memory as a share of a machine, which is no size.
-    fn distrust_fractions_of_memory(&mut self) -> Result<()> {
-        let Some(column) = self.get("ram").filter(|_| !self.mapped.contains(&"ram")) else { return Ok(()) };
-        let share = |row: Row| row.optional_number(column).is_ok_and(|ram| ram.unwrap_or(0.0) <= 1.0);
-        let is_fraction = |row: Row| row.number(column).is_ok_and(|ram| ram.fract() > 0.0);
-        let has_unit = self.table.scale(column, Megabytes::MEASURE)?.is_some();
-        if !has_unit && self.table.rows().all(share) && self.table.rows().any(is_fraction) {
-            let heading = self.table.heading(column);
-            self.notes.push(format!(
-                "`{heading}` looks like shares of a machine; to read it as RAM, head it `{heading} (GB)`"
-            ));
-            self.by_key.retain(|&(key, _)| key != "ram");
-        }
+    /// In a project's plan `resources` are people, so ours must have amounts: `gpu=2 licence=1`.
+    fn detect_resources(&mut self) -> Result<()> {
+        self.resources.extend(self.get("gpu").map(|column| ("gpu", column.clone())));
+        let has_amounts = |column: &Column| {
+            let filled = self.table.rows().map(|row| row.text(column)).find(|cell| !is_missing(cell));
+            filled.is_some_and(|cell| cell.contains(['=', ':']))
+        };
+        let column =
+            self.table.column(&["resources"])?.filter(|column| !self.is_settled("resources") && has_amounts(column));
+        self.by_key.extend(column.map(|column| ("resources", column)));
         Ok(())
     }
 }
 
-fn remedy(key: &str, heading: &str) -> String {
-    format!("choose in a run file, with `workload: {{file: FILE, columns: {{{key}: {heading}}}}}`")
+/// A unit such as `ms`, or an amount such as `256 GB`.
+fn scale(key: &str, unit: &Node) -> Result<Scale> {
+    let measure = measure_of(key).ok_or_else(|| unit.place.error(format!("`{key}` has no unit")))?;
+    let text = unit.decode::<&str>()?;
+    let amount = || measure.parse(text, Decimal::Unknown, Scale::ONE).map(Scale::times);
+    measure.scale(text).map_or_else(amount, Ok).map_err(|error| error.at(&unit.place))
+}
+
+/// How a user maps a key.
+pub(super) fn flag(key: &str, choice: &str) -> String {
+    format!("`--columns '{{{key}: {choice}}}'` (in a run file, the workload's `columns: {{{key}: {choice}}}`)")
 }

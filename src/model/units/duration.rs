@@ -1,5 +1,7 @@
 //! Durations in several parts: `1h30m`, `01:30:00`, Slurm's `1-02:00:00`, `2 days 00:00:05`, `PT90M`.
 
+use itertools::Itertools;
+
 use super::{Decimal, scale, split_number};
 
 const DAY: f64 = 86_400.0;
@@ -34,8 +36,12 @@ fn sum_of_parts(mut text: &str, decimal: Decimal) -> Option<f64> {
 
 /// Two fields are refused: `5:30` is minutes and seconds to some programs, and hours and minutes to others.
 fn clock(text: &str) -> Option<f64> {
-    let [hours, minutes, seconds] = text.split(':').collect::<Vec<_>>()[..] else { return None };
+    let [hours, minutes, seconds] = text.split(':').collect_array()?;
     let minutes = minutes.parse::<u8>().ok().filter(|&minutes| minutes < 60)?;
-    let seconds = seconds.replace(',', ".").parse::<f64>().ok().filter(|seconds| (0.0..60.0).contains(seconds))?;
+    let seconds = seconds
+        .parse()
+        .or_else(|_| seconds.replace(',', ".").parse::<f64>())
+        .ok()
+        .filter(|seconds| (0.0..60.0).contains(seconds))?;
     Some(f64::from(hours.parse::<u32>().ok()?) * 3600.0 + f64::from(minutes) * 60.0 + seconds)
 }

@@ -62,6 +62,13 @@ impl Measure {
     }
 }
 
+/// A size in MB, where prefixes are powers of 1024.
+pub(crate) const BINARY_SIZE: Measure =
+    Measure { expected: "a size such as `4000M` or `2 GB`", scale_of: scale::binary_size, compound: |_, _| None };
+
+pub(crate) const CORES: Measure =
+    Measure { expected: "cores such as `4`, `0.5` or `500m`", scale_of: scale::cores, compound: |_, _| None };
+
 fn in_range(amount: f64, typed: impl fmt::Display) -> Result<f64> {
     match amount {
         0.0..=f64::MAX => Ok(amount + 0.0),

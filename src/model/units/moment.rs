@@ -107,6 +107,29 @@ impl Timestamp {
         stamp.map(Some).ok_or_else(|| Error::new(cause()))
     }
 
+    /// `2024-03-01 09:30:00.250`, as long traces have it. This is many times faster than trying layouts.
+    fn parse_usual(text: &str) -> Option<Self> {
+        let [_, _, _, _, b'-', _, _, b'-', _, _, b' ' | b'T', _, _, b':', _, _, b':', _, _, rest @ ..] =
+            text.as_bytes()
+        else {
+            return None;
+        };
+        let number = |digits: &[u8]| {
+            digits.iter().try_fold(0, |sum, digit| digit.is_ascii_digit().then(|| 10 * sum + u32::from(digit - b'0')))
+        };
+        let nanoseconds = match rest {
+            [] => 0,
+            [b'.', digits @ ..] if digits.len() <= 9 => number(digits)? * 10_u32.pow(9 - digits.len() as u32),
+            _ => return None,
+        };
+        let field = |start: usize, width: usize| number(&text.as_bytes()[start..start + width]);
+        let date = NaiveDate::from_ymd_opt(field(0, 4)? as i32, field(5, 2)?, field(8, 2)?)?;
+        Some(Self {
+            time: date.and_hms_nano_opt(field(11, 2)?, field(14, 2)?, field(17, 2)?, nanoseconds)?,
+            zoned: false,
+        })
+    }
+
     /// The time `seconds` after the start of 1970.
     pub fn unix(seconds: f64) -> Option<Self> {
         let time = DateTime::from_timestamp_micros((seconds * 1e6).round() as i64)?.naive_utc();
@@ -131,7 +154,27 @@ impl Moment {
         }
     }
 
+    /// From the start, or from the start of 1970.
+    pub fn seconds(self) -> f64 {
+        match self {
+            Self::After(seconds) => seconds,
+            Self::At(stamp) => stamp.time.and_utc().timestamp_micros() as f64 / 1e6,
+        }
+    }
+
+    /// The seconds since an `earlier` one of the same kind.
+    pub fn since(self, earlier: Self) -> Result<f64> {
+        match (self, earlier) {
+            (Self::At(stamp), Self::At(earlier)) => stamp.since(earlier),
+            (Self::After(seconds), Self::After(earlier)) => Ok(seconds - earlier),
+            _ => Err(Error::new("one of its times is a timestamp, and the other is not")),
+        }
+    }
+
     pub fn parse(text: &str, decimal: Decimal, bare: Scale, order: DateOrder) -> Result<Self> {
+        if let Some(stamp) = Timestamp::parse_usual(text) {
+            return Ok(Self::At(stamp));
+        }
         Seconds::MEASURE.parse(text, decimal, bare).map(Self::After).or_else(|error| {
             let neither = || Error::new(format!("{} (or a timestamp such as `2024-03-01 09:30:00`)", error.message()));
             let is_number = text.trim().parse::<f64>().is_ok();

@@ -1,5 +1,7 @@
 //! The units of each quantity, as multiples of the standard one.
 
+use std::borrow::Cow;
+
 pub(super) const CURRENCY_SIGNS: [char; 5] = ['$', '€', '£', '¥', '₹'];
 
 /// A ratio, kept as two numbers so that `3 ms` is the very same float as `0.003`.
@@ -11,12 +13,15 @@ pub(crate) struct Scale {
 
 impl Scale {
     pub const ONE: Self = Self::times(1.0);
+    /// Of a size.
+    pub const BYTES: Self = Self::over(1e6);
+    pub const MEBIBYTES: Self = Self { times: 1_048_576.0, over: 1e6 };
 
-    const fn times(times: f64) -> Self {
+    pub const fn times(times: f64) -> Self {
         Self { times, over: 1.0 }
     }
 
-    const fn over(over: f64) -> Self {
+    pub const fn over(over: f64) -> Self {
         Self { times: 1.0, over }
     }
 
@@ -30,7 +35,9 @@ impl Scale {
 }
 
 pub(super) fn time(unit: &str) -> Option<Scale> {
-    Some(match unit.to_lowercase().trim_end_matches('.') {
+    let is_lowercase = unit.bytes().all(|byte| byte.is_ascii_lowercase());
+    let unit = if is_lowercase { Cow::Borrowed(unit) } else { unit.to_lowercase().into() };
+    Some(match unit.trim_end_matches('.') {
         "ns" | "nanosecond" | "nanoseconds" => Scale::over(1e9),
         "us" | "µs" | "μs" | "usec" | "microsecond" | "microseconds" => Scale::over(1e6),
         "ms" | "msec" | "msecs" | "millis" | "millisecond" | "milliseconds" => Scale::over(1e3),
@@ -70,6 +77,26 @@ fn data(multiple: f64, base: &str) -> Option<Scale> {
 pub(super) fn size(unit: &str) -> Option<Scale> {
     let (multiple, base) = prefixed(unit);
     data(multiple, if matches!(base, "" | "b" | "B") { "bytes" } else { base })
+}
+
+/// Sizes as Nextflow, Slurm and HTCondor write them, where `G` and `GB` are 2^30 bytes.
+pub(super) fn binary_size(unit: &str) -> Option<Scale> {
+    const PREFIXES: [&str; 6] = ["", "K", "M", "G", "T", "P"];
+    let prefix = unit.trim_end_matches(['B', 'b']).trim_end_matches('i');
+    let power = PREFIXES.iter().position(|known| known.eq_ignore_ascii_case(prefix))?;
+    Some(Scale { times: (1_u64 << (10 * power)) as f64, over: 1e6 })
+}
+
+/// Kubernetes counts thousandths of a core, and `top` hundredths.
+pub(super) fn cores(unit: &str) -> Option<Scale> {
+    if unit == "%" {
+        return Some(Scale::over(100.0));
+    }
+    match unit.to_lowercase().as_str() {
+        "n" | "#" | "count" | "core" | "cores" | "vcpu" | "vcpus" => Some(Scale::ONE),
+        "m" | "milli" | "millicores" | "millicpu" => Some(Scale::over(1e3)),
+        _ => None,
+    }
 }
 
 /// In a bandwidth the case of the `B` decides, so a spelling all in one case, such as `gb/s`, is refused.

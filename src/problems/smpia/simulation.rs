@@ -46,7 +46,6 @@ impl Smpia {
     /// Plays a workload by its release times, with no faults.
     pub fn new(workload: &Workload, hardware: &Hardware) -> Result<Self> {
         let instance = Instance::new(workload.clone(), hardware.clone())?;
-        instance.require_no_lags("smpia")?;
         Self::with(Arc::new(instance), &Parameters::default(), &Goal::default())
     }
 
@@ -61,6 +60,7 @@ impl Smpia {
     }
 
     fn of(traffic: Traffic, parameters: &Parameters, goal: &Goal) -> Result<Self> {
+        traffic.instance.require_no_lags("smpia")?;
         let (instance, window_evaluations) = (&traffic.instance, parameters.window_evaluations);
         let criteria = Criteria::new(goal, &Self::INFO, instance.hardware(), instance.tasks())?;
         let require = |holds, why: String| ensure(holds, why).map_err(|error| error.at(&goal.place));

@@ -53,7 +53,6 @@ impl Traffic {
         }
         let (mut notes, seed) = (std::mem::take(&mut all.notes), Seed(seed.unwrap_or(DEFAULT_SEED)));
         let instance = Arc::new(Instance::new(all, hardware.clone()).map_err(|error| error.at(&node.place))?);
-        instance.require_no_lags("smpia")?;
         let mut jobs = jobs_of(&instance);
         let are_heavy = groups::above_mean(&jobs, templates.iter().cloned());
         for ((&name, template), is_heavy) in names.iter().zip(&templates).zip(are_heavy) {
