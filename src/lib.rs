@@ -16,6 +16,7 @@
 //! | schedule them | [`problems`], [`solvers`], [`search::Search`] |
 //! | write a problem, solver or operator | [`search`], [`encodings`], [`testkit`] |
 //! | give it run files and the whole program | [`scenario`], [`App`], [`run`] |
+//! | run a plan | [`export`] |
 //! | compare solvers | [`study`], [`stats`], [`report`] |
 //!
 //! `docs/tutorial.md` goes through the first four.
@@ -27,6 +28,7 @@ pub mod document;
 pub mod encodings;
 mod engine;
 pub mod error;
+pub mod export;
 pub mod formats;
 pub mod model;
 mod named;

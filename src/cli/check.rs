@@ -1,6 +1,6 @@
 //! `metasched check`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
@@ -8,8 +8,8 @@ use super::input::InputFlags;
 use super::{Status, summary, terminal};
 use crate::Result;
 use crate::document::Node;
-use crate::formats::read_schedule;
-use crate::run::Registry;
+use crate::formats::{ScheduleFile, read_schedule};
+use crate::run::{Registry, Run};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -22,14 +22,19 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn run(Arguments { input, schedule, json }: Arguments, registry: &Registry) -> Result<Status> {
+/// A schedule, and the run as the file, the schedule's own record and the flags describe it.
+pub fn open<'r>(input: InputFlags, schedule: &Path, registry: &'r Registry) -> Result<(Run<'r>, ScheduleFile)> {
     let mut file = input.read()?;
-    let schedule = read_schedule(&schedule)?;
+    let schedule = read_schedule(schedule)?;
     if let Some(recorded) = &schedule.recorded {
         file.adopt(recorded)?;
     }
     file.overlay(input.overrides());
-    let run = registry.open(file)?;
+    Ok((registry.open(file)?, schedule))
+}
+
+pub fn run(Arguments { input, schedule, json }: Arguments, registry: &Registry) -> Result<Status> {
+    let (run, schedule) = open(input, &schedule, registry)?;
     let checked = run.check_with_front(&schedule.rows, &schedule.front)?;
     let solved_with = schedule.recorded.as_ref().and_then(|recorded| recorded.get("problem_parameters"));
     for (key, value) in solved_with.map_or(&[][..], Node::entries) {

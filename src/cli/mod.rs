@@ -3,6 +3,7 @@
 mod authoring;
 mod check;
 mod compare;
+mod export;
 mod input;
 mod list;
 mod progress;
@@ -35,6 +36,8 @@ enum Command {
     Solve(Box<solve::Arguments>),
     /// Score a schedule from anywhere, and name every violation
     Check(Box<check::Arguments>),
+    /// Write a plan as a Makefile or a Slurm script
+    Export(Box<export::Arguments>),
     /// Run a study: solvers over instances and seeds, with statistics and a report
     Compare(compare::Arguments),
     /// Compare solvers statistically, from a study or any CSV
@@ -90,6 +93,7 @@ fn run(command: Command, registry: &Registry) -> Result<Status> {
     match command {
         Command::Solve(arguments) => solve::run(*arguments, registry),
         Command::Check(arguments) => check::run(*arguments, registry),
+        Command::Export(arguments) => export::run(*arguments, registry),
         Command::Compare(arguments) => compare::run(arguments, registry),
         Command::Stats(arguments) => stats::run(arguments),
         Command::Tune(arguments) => tune::run(arguments, registry),
