@@ -1,5 +1,6 @@
 //! Reports: self-contained HTML pages, with their figures as SVG and their tables as Markdown and LaTeX.
 
+pub(crate) mod answer;
 mod chart;
 mod front;
 mod latex;

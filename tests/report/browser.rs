@@ -77,4 +77,6 @@ fn awkward_names_are_shown_as_text() {
 fn run_pages_fit_wide_and_narrow_windows() {
     check("small-run", &page(|_| {}), &["slow-1"]);
     check("large-run", &page(|result| many_tasks(result, 100_000, 1000)), &["100000 tasks"]);
+    check("fleet", &crate::fleet::page("constraints: {deadline: 20 min}"), &["Rent 1 x wide", "arm64"]);
+    check("fleets", &crate::fleet::page(""), &["The fastest first"]);
 }

@@ -1,6 +1,7 @@
 //! Reports: what they hold, how large they grow, and how a browser shows them.
 
 mod browser;
+mod fleet;
 mod latex;
 mod samples;
 mod solve;

@@ -23,7 +23,7 @@ pub fn page(edit: impl FnOnce(&mut RunResult)) -> String {
     solve_page(&result, &run).unwrap()
 }
 
-fn charts(page: &str) -> Vec<&str> {
+pub fn charts(page: &str) -> Vec<&str> {
     page.match_indices("<svg")
         .zip(page.match_indices("</svg>"))
         .map(|((start, _), (end, tag))| &page[start..end + tag.len()])

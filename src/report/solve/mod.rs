@@ -1,6 +1,8 @@
 //! The report on one run.
 
 mod census;
+mod critical;
+mod fleet;
 mod gantt;
 mod views;
 
@@ -9,9 +11,9 @@ use serde_json::json;
 
 use self::census::Census;
 use super::chart::{Series, Style};
-use super::front;
 use super::page::{Block, Figure, Page};
 use super::table::{Table, plain};
+use super::{answer, front};
 use crate::error::{Error, Result};
 use crate::run::{Run, RunResult};
 use crate::schedule::{Objective, Solution};
@@ -29,12 +31,13 @@ const VIOLATIONS: usize = 20;
 /// If the page cannot be rendered.
 pub fn solve_page(result: &RunResult, run: &Run<'_>) -> Result<String> {
     let solution = &result.solved.solution;
-    let census = Census::of(&solution.schedule, run.input());
+    let census = Census::of(solution, run.input());
     let file = run.files().first().and_then(|path| path.file_name());
     let small_charts = [views::load(&census), views::convergence(&result.solved, &objective_name(result))];
-    let gantt = gantt::figures(&solution.schedule, &census);
+    let gantt = gantt::figures(solution, &census, run.input());
     let sections = vec![
         ("Trade-offs", trade_offs(result)),
+        ("Fleet", Vec::from_iter(fleet::table(solution))),
         ("Schedule", figures(gantt.into_iter().chain(small_charts.into_iter().flatten()))),
         ("In the problem's own terms", figures(solution.views.iter().map(views::draw))),
         ("Metrics", vec![Block::Table(metrics(solution, run))]),
@@ -59,6 +62,13 @@ fn figures(figures: impl Iterator<Item = Figure>) -> Vec<Block> {
     if figures.is_empty() { Vec::new() } else { vec![Block::Figures(figures)] }
 }
 
+/// The title of an axis that spans so many seconds, and the seconds in its unit.
+fn time_unit(span: f64) -> (String, f64) {
+    let (name, unit) =
+        [("h", 3600.0), ("min", 60.0)].into_iter().find(|&(_, unit)| span >= 5.0 * unit).unwrap_or(("s", 1.0));
+    (format!("Time ({name})"), unit)
+}
+
 /// What the result's objective and trace measure.
 fn objective_name(result: &RunResult) -> String {
     match &result.goal.objective {
@@ -75,15 +85,25 @@ fn meaning(metric: &str, run: &Run<'_>) -> Option<&'static str> {
 
 fn findings(result: &RunResult, run: &Run<'_>) -> Vec<String> {
     let (solved, objective) = (&result.solved, objective_name(result));
+    let (goal, solution, rents) = (&result.goal, &solved.solution, answer::rents(run));
+    let shown = |value| if rents { answer::measured(&objective, value) } else { figure(value) };
     let meaning = meaning(&objective, run).map(|about| format!(" ({about})")).unwrap_or_default();
     let limits = [("deadline", result.goal.deadline, " s"), ("budget", result.goal.budget, "")];
     let limits = list(
         limits.iter().filter_map(|(name, limit, unit)| Some(format!("the {name} of {}{unit}", figure((*limit)?)))),
     );
     let standing = match (solved.stopped_by, solved.bound.zip(result.gap())) {
-        (StoppedBy::Bound, _) => ", which is proven optimal".to_owned(),
-        (_, Some((bound, gap))) => format!(", {} from the bound of {}", percent(Some(gap)), figure(bound)),
-        _ => String::new(),
+        (StoppedBy::Bound, _) => Some("proven optimal".to_owned()),
+        (_, Some((bound, gap))) => Some(format!("{} from the bound of {}", percent(Some(gap)), shown(bound))),
+        _ => None,
+    };
+    let value = match answer::leads_with(&objective, rents) {
+        true => standing.map(|standing| format!("The {objective} is {standing}.")),
+        false => solution.objective.map(|value| {
+            let which = if solved.stopped_by == StoppedBy::Bound { "which is " } else { "" };
+            let standing = standing.map(|standing| format!(", {which}{standing}")).unwrap_or_default();
+            format!("The {objective}{meaning} is {}{standing}.", figure(value))
+        }),
     };
     let (baseline, points) = (solved.baseline.as_ref().zip(result.gain()), count(solved.front.len(), "schedule"));
     let sentences = [
@@ -91,13 +111,16 @@ fn findings(result: &RunResult, run: &Run<'_>) -> Vec<String> {
         solved.impossible.as_ref().map(|proof| format!("No feasible schedule exists: {proof}.")),
         (!solved.front.is_empty())
             .then(|| format!("The front has {points}. The one with the best {objective} is shown.")),
-        solved.solution.objective.map(|value| format!("The {objective}{meaning} is {}{standing}.", figure(value))),
-        (solved.solution.is_feasible() && !limits.is_empty()).then(|| format!("The schedule keeps {limits}.")),
-        baseline.map(|(best, gain)| {
+        rents.then(|| format!("Rent {}.", answer::fleet(solution))),
+        answer::cost(goal, solution).filter(|_| rents).map(|cost| format!("It costs {cost}.")),
+        answer::finish(goal, solution).filter(|_| rents).map(|finish| format!("It finishes in {finish}.")),
+        value,
+        (!rents && solution.is_feasible() && !limits.is_empty()).then(|| format!("The schedule keeps {limits}.")),
+        baseline.filter(|_| solved.front.is_empty()).map(|(best, gain)| {
             if gain == 0.0 {
                 return format!("The best heuristic, {}, is as good.", best.solver);
             }
-            let (theirs, gain) = (figure(best.objective), percent(Some(gain)));
+            let (theirs, gain) = (shown(best.objective), percent(Some(gain)));
             format!("The gain over the best heuristic, {} at {theirs}, is {gain}.", best.solver)
         }),
         (solved.stopped_by == StoppedBy::Unreachable).then(|| "The bound rules out the target.".to_owned()),
@@ -114,10 +137,15 @@ fn violations(solution: &Solution) -> impl Iterator<Item = String> {
 
 fn trade_offs(result: &RunResult) -> Vec<Block> {
     let Some(Objective::Pareto(metrics)) = &result.goal.objective else { return Vec::new() };
+    if let Some(points) = answer::cost_against_time(metrics, &result.solved.front) {
+        return fleet::front(&points, &result.solved.solution);
+    }
     let point = |solution: &Solution| metrics.iter().map(|name| solution.metric(name).unwrap_or(f64::NAN)).collect();
     let all: Vec<Vec<f64>> = result.solved.front.iter().map(point).collect();
     let rows = all.iter().map(|point| point.iter().copied().map(figure));
-    let table = Table::new("front", "In the order of the result's front.", 0, metrics).with(rows);
+    let mut table = Table::new("front", "In the order of the result's front.", 0, metrics).with(rows);
+    let rent = |point: &Solution| if point.fleet.is_empty() { NO_FIGURE.to_owned() } else { answer::fleet(point) };
+    table.add_column("Rent", "", result.solved.front.iter().map(rent));
     let shown = Series::new("the schedule shown", Style::nth(1), [point(&result.solved.solution)]);
     let fronts = [shown, Series::new("the front", Style::nth(0), all)];
     let fold = Block::Folded { title: "Its points".to_owned(), open: false, blocks: vec![Block::Table(table)] };
