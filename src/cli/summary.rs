@@ -187,6 +187,8 @@ pub fn solved(result: &RunResult, run: &Run<'_>) -> String {
                 "heuristic",
                 format_args!("the best is {} at {}{standing}", baseline.solver, shown(baseline.objective)),
             );
+        } else if let Some((start, gain)) = solved.start.zip(result.gain_over_start()) {
+            lines.add("start", format_args!("{}; a gain of {:.2}% over it", figure(start), 100.0 * gain));
         }
         lines.metrics(&solved.solution);
     }

@@ -6,9 +6,9 @@ use itertools::Itertools;
 use super::table::{Entry, Table};
 use crate::text::printable;
 
-/// The text width of `article`, in ems of `\footnotesize`: at least this at 10, 11 and 12 points.
-const PAGE_WIDTH: f64 = 38.5;
-/// The lines of that size on a page, leaving room for a caption.
+/// Sizes of type, each with the text width of `article` in its ems: at least this at 10, 11 and 12 points.
+const SIZES: [(&str, f64); 2] = [("footnotesize", 38.5), ("scriptsize", 42.0)];
+/// The lines of the first on a page, leaving room for a caption.
 const PAGE_LINES: usize = 42;
 /// The space between two columns.
 const GAP: f64 = 0.9;
@@ -18,7 +18,9 @@ const NARROW: f64 = 7.0;
 impl Table {
     /// As LaTeX, for the packages `booktabs` and, past a page's length, `longtable`.
     pub fn latex(&self) -> String {
-        let (widths, panels) = self.columns();
+        // The smaller type is used only where it saves a panel.
+        let [usual, small] = SIZES.map(|(size, page)| (size, self.columns(page)));
+        let (size, (widths, panels)) = std::cmp::min_by_key(usual, small, |(_, (_, panels))| panels.len());
         let lines = |row, columns: &[usize], is_head| lines(row, columns.iter().map(|&at| (at, widths[at])), is_head);
         let laid_out = panels.iter().map(|columns| {
             (
@@ -44,17 +46,17 @@ impl Table {
         };
         let (caption, panels) =
             (escaped(&printable(&self.caption)), laid_out.iter().map(panel).join("\\par\\medskip\n"));
-        format!("% {caption}\n{{\\footnotesize\\setlength{{\\tabcolsep}}{{{}em}}%\n{panels}}}%\n", GAP / 2.0)
+        format!("% {caption}\n{{\\{size}\\setlength{{\\tabcolsep}}{{{}em}}%\n{panels}}}%\n", GAP / 2.0)
     }
 
-    /// Each column's width, and each panel's columns.
-    fn columns(&self) -> (Vec<f64>, Vec<Vec<usize>>) {
+    /// Each column's width, and each panel's columns, on a page of this width.
+    fn columns(&self, page: f64) -> (Vec<f64>, Vec<Vec<usize>>) {
         let (words, all) = (self.word_columns, self.headings.len());
         let cells = |at: usize| self.rows.iter().map(|row| row[at].width(&row[at].text)).fold(0.0, f64::max);
         let whole = |at: usize| self.headings[at].width(&self.headings[at].text);
         let natural = (0..all).map(|at| cells(at).max(whole(at))).collect_vec();
         let span = |widths: &[f64]| widths.iter().map(|width| width + GAP).sum::<f64>();
-        if span(&natural) <= PAGE_WIDTH + GAP {
+        if span(&natural) <= page + GAP {
             return (natural, vec![(0..all).collect()]);
         }
         let narrowed = |at: usize| {
@@ -65,10 +67,10 @@ impl Table {
         let figures = (words..all).map(narrowed).collect_vec();
         let capped = |cap: f64| natural[..words].iter().map(|width| width.min(cap)).collect_vec();
         // The fewest panels, evenly filled, that leave the words some room.
-        let room = |size: usize| PAGE_WIDTH + GAP - figures.chunks(size).map(span).fold(0.0, f64::max);
+        let room = |size: usize| page + GAP - figures.chunks(size).map(span).fold(0.0, f64::max);
         let mut sizes = (1..=figures.len()).map(|panels| figures.len().div_ceil(panels));
         let size = sizes.find(|&size| room(size) >= span(&capped(NARROW))).unwrap_or(1);
-        let mut caps = (1..=2 * PAGE_WIDTH as u32).rev().map(|halves| capped(f64::from(halves) / 2.0));
+        let mut caps = (1..=2 * page as u32).rev().map(|halves| capped(f64::from(halves) / 2.0));
         let widths = caps.find(|widths| span(widths) <= room(size)).unwrap_or_else(|| capped(1.0));
         let panels = (words..all.max(words + 1))
             .step_by(size)

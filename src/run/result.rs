@@ -59,6 +59,11 @@ impl RunResult {
         self.excess_over(baseline.objective).map(|excess| 0.0 - excess)
     }
 
+    /// By what share the objective beats the search's own start, where both are feasible and there was a search.
+    pub fn gain_over_start(&self) -> Option<f64> {
+        self.excess_over(self.solved.start.filter(|_| self.solved.evaluations > 1)?).map(|excess| 0.0 - excess)
+    }
+
     /// A note, if there is a target and it was not reached.
     pub(super) fn missed_target(&self) -> Option<String> {
         let target = self.stop.target.filter(|_| self.solved.stopped_by != StoppedBy::Target)?;

@@ -46,11 +46,13 @@ fn a_folder_of_format_1_shows_the_help_that_its_parameters_state() {
 #[test]
 fn there_is_no_gain_without_a_search() {
     let scratch = study("solvers: [sa, tabu]");
-    let gains = |evaluations: u32| {
-        let ran = scratch.run(&format!("solve a.csv --machines 3 --solver sa --evals {evaluations} --report r.html"));
-        ran.exits(0).stdout.contains("gain")
-    };
-    assert!(gains(100) && !gains(1) && !scratch.read("r.html").contains("gain over"));
+    for solver in ["random", "sa"] {
+        let gains = |evaluations: u32| {
+            let solve = format!("solve a.csv --machines 3 --solver {solver} --evals {evaluations} --report r.html");
+            scratch.run(&solve).exits(0).stdout.contains("gain")
+        };
+        assert!(gains(100) && !gains(1) && !scratch.read("r.html").contains("gain over"), "{solver}");
+    }
     scratch.write("study.yaml", scratch.read("study.yaml").replace("evaluations: 60", "evaluations: 1"));
     scratch.run(COMPARE).exits(0);
     assert!(scratch.run("stats out --json").json()["solvers"][0]["gain"].is_null());
