@@ -44,7 +44,7 @@ stop: {evaluations: 70}"#;
     let request: Value = serde_json::from_str(&request).unwrap();
     assert_eq!((request["seed"].to_string(), &request["stop"]), (row["seed"].clone(), &json!({"evaluations": 70})));
     assert_eq!(request["tasks"][0]["times"], json!([4.0, null]));
-    assert_eq!(request["edges"], json!([{"from": "a", "to": "b", "size": 20.0, "delay": null}]));
+    assert_eq!(request["edges"], json!([{"from": "a", "to": "b", "size": 20.0, "delay": null, "lag": 0.0}]));
     assert_eq!(request["bandwidth"], json!([[null, 10.0], [10.0, null]]));
 }
 
