@@ -112,6 +112,11 @@ pub(crate) fn money(amount: f64) -> String {
     if has_more && amount.abs() < 1.0 || !amount.is_finite() { digits } else { format!("{amount:.2}") }
 }
 
+/// A share of runs as a percentage. It is rounded down, so that 100% means all.
+pub(crate) fn share_of_runs(share: f64) -> String {
+    format!("{}%", (1000.0 * share + 1e-9).floor() / 10.0)
+}
+
 /// A share as a percentage, with three decimals so that a column of them lines up.
 pub(crate) fn percent(share: Option<f64>) -> String {
     let digits = |share: f64| match 100.0 * share {

@@ -55,6 +55,12 @@ pub struct InputFlags {
     /// The most rented VMs that are up at once
     #[arg(long, value_name = "N")]
     max_vms: Option<u32>,
+    /// How runtimes vary: `30%` either way, or `{lognormal: 0.3}`
+    #[arg(long, value_name = "SHARE", value_parser = |text: &str| yaml(text)?.decode::<crate::model::Noise>())]
+    noise: Option<crate::model::Noise>,
+    /// With noise, the share of runs that must keep the deadline and the budget [default: 0.95]
+    #[arg(long, value_name = "SHARE", value_parser = yaml)]
+    confidence: Option<Node>,
 }
 
 impl InputFlags {
@@ -85,8 +91,17 @@ impl InputFlags {
             hardware, machines, sharing, problem, objective, deadline, budget, fleet, max_types, max_vms, ..
         } = self;
         let hardware = hardware.as_deref().map(RunFile::path_node);
-        let constraints = Constraints { deadline, budget, fleet, max_types, max_vms };
-        RunFile { hardware, machines, sharing, problem, objective, constraints, ..RunFile::default() }
+        let constraints = Constraints { deadline, budget, fleet, max_types, max_vms, confidence: self.confidence };
+        RunFile {
+            hardware,
+            machines,
+            sharing,
+            problem,
+            objective,
+            constraints,
+            noise: self.noise,
+            ..RunFile::default()
+        }
     }
 }
 

@@ -7,6 +7,7 @@ mod export;
 mod input;
 mod list;
 mod progress;
+mod simulate;
 mod solve;
 mod stats;
 mod study_bar;
@@ -38,6 +39,8 @@ enum Command {
     Check(Box<check::Arguments>),
     /// Write a plan as a Makefile or a Slurm script
     Export(Box<export::Arguments>),
+    /// Play a plan many times with runtimes that vary, and say how often it keeps its limits
+    Simulate(Box<simulate::Arguments>),
     /// Run a study: solvers over instances and seeds, with statistics and a report
     Compare(compare::Arguments),
     /// Compare solvers statistically, from a study or any CSV
@@ -94,6 +97,7 @@ fn run(command: Command, registry: &Registry) -> Result<Status> {
         Command::Solve(arguments) => solve::run(*arguments, registry),
         Command::Check(arguments) => check::run(*arguments, registry),
         Command::Export(arguments) => export::run(*arguments, registry),
+        Command::Simulate(arguments) => simulate::run(*arguments, registry),
         Command::Compare(arguments) => compare::run(arguments, registry),
         Command::Stats(arguments) => stats::run(arguments),
         Command::Tune(arguments) => tune::run(arguments, registry),

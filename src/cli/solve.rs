@@ -88,7 +88,9 @@ pub fn run(arguments: Arguments, registry: &Registry) -> Result<Status> {
     let job = Settings { seed, threads, read_in_full, cancel: Some(cancel), observer: Some(&bar), ..run.job(stop) };
     let result = run.solve_from(given.as_ref(), &solver, job);
     drop(bar);
-    let result = result?;
+    let mut result = result?;
+    let caution = run.caution(&result);
+    result.solved.solution.notes.extend(caution);
 
     let write = |out: &mut dyn Write| if is_csv { result.write_csv(out) } else { terminal::json(out, &result) };
     let page = |file: Destination| {

@@ -1,9 +1,10 @@
 //! The short summaries that people read.
 
 use crate::report::answer;
-use crate::run::{Run, RunResult};
+use crate::report::simulation;
+use crate::run::{Run, RunResult, Simulated};
 use crate::scenario::Solved;
-use crate::schedule::{Goal, Objective, Solution};
+use crate::schedule::{Goal, Objective, Simulation, Solution};
 use crate::search::StoppedBy;
 use crate::text::{count, duration, figure, money, printable, significant};
 
@@ -103,6 +104,11 @@ impl Lines {
         }
     }
 
+    fn simulation(&mut self, goal: &Goal, runs: &Simulation) {
+        self.add("noise", simulation::noise(goal));
+        simulation::findings(runs, goal).into_iter().for_each(|(label, text)| self.add(label, text));
+    }
+
     fn metrics(&mut self, solution: &Solution) {
         let mut lines: Vec<String> = Vec::new();
         for text in solution.metrics.iter().filter_map(|(name, value)| Some(format!("{name} {}", figure((*value)?)))) {
@@ -170,6 +176,7 @@ pub fn solved(result: &RunResult, run: &Run<'_>) -> String {
     let work = format!("{} in {:.3} s", count(solved.evaluations as usize, "evaluation"), solved.seconds);
     lines.add("solver", format_args!("{}, seed {}: {work}, {ending}", result.solver, result.seed));
     lines.objective(goal, &solved.solution, rents && fleets.is_none());
+    solved.solution.simulation.iter().filter(|_| solved.front.is_empty()).for_each(|runs| lines.simulation(goal, runs));
     if let Some(bound) = solved.bound.filter(|_| !rents || solved.impossible.is_none()) {
         let gap = result.gap().map(|gap| format!(", a gap of {:.3}%", 100.0 * gap));
         lines.add("bound", format_args!("{}{}", shown(bound), gap.unwrap_or_default()));
@@ -209,5 +216,14 @@ pub fn checked(RunResult { goal, solved: Solved { solution, .. }, .. }: &RunResu
     lines.objective(goal, solution, rents);
     lines.metrics(solution);
     solution.violations.iter().for_each(|violation| lines.add("violation", violation));
+    lines.0
+}
+
+pub fn simulated(Simulated { simulation, seed, notes, .. }: &Simulated, run: &Run<'_>) -> String {
+    let mut lines = Lines::default();
+    lines.problem(run);
+    lines.add("runs", format_args!("{}, seed {}", simulation.runs, seed.0));
+    lines.simulation(&run.input().goal, simulation);
+    notes.iter().for_each(|note| lines.add("note", note));
     lines.0
 }

@@ -11,6 +11,7 @@ pub mod launches;
 pub mod line;
 mod links;
 pub mod list;
+pub mod noise;
 pub mod player;
 pub mod queues;
 pub mod ranks;

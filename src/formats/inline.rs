@@ -32,6 +32,8 @@ pub(super) struct TaskSpec<'a> {
     runtime: Option<Seconds>,
     /// Its time on each VM or group; others cannot run it.
     times: Option<IndexMap<String, Seconds>>,
+    /// How its runtime varies, in place of the run's `noise`.
+    noise: Option<crate::model::Noise>,
     /// The cores that it holds; 1 by default.
     cores: Option<u32>,
     /// The memory that it holds.
@@ -82,6 +84,7 @@ pub(super) fn read<'a>(workload: &'a Node, task_keys: &[&str], builder: &mut Bui
         let task = Task {
             length: spec.length.map(|length| length.0).or(spec.runtime.map(|runtime| runtime.0 * REFERENCE_MIPS)),
             times: spec.times.map(|times| Times::Named(times.into_iter().map(|(vm, time)| (vm, time.0)).collect())),
+            noise: spec.noise,
             cores: spec.cores.unwrap_or(1),
             ram: spec.ram.unwrap_or_default().0,
             resources: spec.resources.unwrap_or_default().0,

@@ -7,6 +7,7 @@ mod graph;
 mod hardware;
 mod instance;
 mod metrics;
+mod noise;
 mod rent;
 mod resources;
 mod timeline;
@@ -21,6 +22,8 @@ pub use hardware::{Hardware, Host, MAX_VMS, Network, REFERENCE_MIPS, Sharing, Ti
 pub use instance::Instance;
 pub(crate) use instance::Rules;
 pub use metrics::{Lease, Metric, Metrics, Sense};
+pub use noise::Noise;
+pub(crate) use noise::share;
 pub use rent::{Fleet, Rented, VmType};
 pub(crate) use resources::Amounts;
 pub use resources::{MAX_RESOURCES, Resources};

@@ -61,6 +61,7 @@ pub(super) fn check_workload(workload: &Workload) -> Result<()> {
             (task.length.is_some() || task.times.is_some(), "needs a `length`, a `runtime` or `times`"),
             (task.length.is_none_or(is_amount), "needs a length from 0 to 1e30"),
             (times, "needs `times` from 0 to 1e30"),
+            (task.noise.is_none_or(|noise| noise.checked().is_ok()), "has `noise` that is out of range"),
             (task.cores > 0, "needs at least one core"),
             (is_amount(task.ram), "needs `ram` from 0 to 1e30"),
             (is_amount(task.release), "needs a `release` from 0 to 1e30"),

@@ -36,6 +36,8 @@ pub struct Task {
     pub length: Option<f64>,
     /// Its seconds on each VM that can run it. They take the place of `length`.
     pub times: Option<Times>,
+    /// How its runtime varies, in place of the run's `noise`.
+    pub noise: Option<super::Noise>,
     /// The cores that it holds.
     pub cores: u32,
     /// The memory that it holds, in MB.
@@ -95,6 +97,7 @@ impl Task {
             command: None,
             length: Some(length),
             times: None,
+            noise: None,
             cores: 1,
             ram: 0.0,
             resources: super::Resources::default(),

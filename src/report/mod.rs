@@ -5,10 +5,12 @@ mod chart;
 mod front;
 mod latex;
 mod page;
+pub(crate) mod simulation;
 mod solve;
 mod study;
 mod table;
 
+pub use simulation::simulation_page;
 pub use solve::solve_page;
 pub use study::Report;
 pub(crate) use table::plain;

@@ -12,8 +12,19 @@ use crate::scenario::Choice;
 use crate::search::Stop;
 use crate::{Place, Result};
 
-const KEYS: [&str; 10] =
-    ["problem", "hardware", "machines", "sharing", "workload", "objective", "constraints", "solver", "stop", "seed"];
+const KEYS: [&str; 11] = [
+    "problem",
+    "hardware",
+    "machines",
+    "sharing",
+    "workload",
+    "noise",
+    "objective",
+    "constraints",
+    "solver",
+    "stop",
+    "seed",
+];
 
 /// A run file's keys, not yet checked against any problem. Flags and studies [override](Self::overlay) them.
 #[derive(Clone, Debug, Default)]
@@ -30,6 +41,8 @@ pub struct RunFile {
     pub workload: Option<Node>,
     /// The workload file's format, where the file alone does not tell.
     pub format: Option<Format>,
+    /// How runtimes vary.
+    pub noise: Option<crate::model::Noise>,
     /// A metric, `{weights: ...}` or `{pareto: ...}`.
     pub objective: Option<Node>,
     /// The deadline, the budget and the limits on the fleet.
@@ -97,6 +110,7 @@ impl RunFile {
             problem: get("problem").map(Choice::from_node).transpose()?,
             sharing: get("sharing").map(Node::decode).transpose()?,
             format: get("format").map(Node::decode).transpose()?,
+            noise: get("noise").map(Node::decode).transpose()?,
             objective: get("objective").cloned(),
             constraints: get("constraints").map(Node::decode).transpose()?.unwrap_or_default(),
             stop: get("stop").map(Stop::from_node).transpose()?.unwrap_or_default(),
@@ -105,7 +119,7 @@ impl RunFile {
         })
     }
 
-    /// Takes on the problem, sharing, objective and constraints that a result JSON records. Where the file names
+    /// Takes on the problem, sharing, noise, objective and constraints that a result JSON records. Where the file names
     /// the same problem, the parameters that it states stay.
     pub fn adopt(&mut self, result: &Node) -> Result<()> {
         let cause = format!("this result needs a newer metasched: this one reads format {FORMAT}");
@@ -114,6 +128,7 @@ impl RunFile {
         ensure(!is_newer, cause).map_err(|error| error.at(result.place_of("format")))?;
         let stated = result.get("sharing").map(Node::decode).transpose()?;
         self.sharing = stated.or((self.result_format == Some(1)).then_some(Sharing::None)).or(self.sharing);
+        self.noise = result.get("noise").map(Node::decode).transpose()?.or(self.noise);
         let Some(goal) = result.get("goal") else { return Ok(()) };
         if let Some(problem) = result.get("problem").map(Choice::from_node).transpose()? {
             let mut parameters = result.get("problem_parameters").cloned().unwrap_or_default();
@@ -135,6 +150,7 @@ impl RunFile {
             (self.hardware, self.machines) = (other.hardware, other.machines);
         }
         self.sharing = other.sharing.or(self.sharing);
+        self.noise = other.noise.or(self.noise);
         choose(&mut self.problem, other.problem);
         choose(&mut self.solver, other.solver);
         self.objective = other.objective.or(self.objective.take());

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::document::{Node, Value};
-use crate::model::Fleet;
 use crate::model::units::{Count, Money, Seconds};
+use crate::model::{Fleet, share};
 use crate::scenario::Choice;
 use crate::search::{Stall, Stop};
 
@@ -71,6 +71,8 @@ pub struct Constraints {
     pub max_types: Option<u32>,
     /// The most rented VMs that may be up at once.
     pub max_vms: Option<u32>,
+    /// The share of runs in which the limits must hold, where runtimes vary: `0.95` or `95%`.
+    pub confidence: Option<Node>,
 }
 
 impl Constraints {
@@ -82,7 +84,16 @@ impl Constraints {
             fleet: self.fleet.or(other.fleet),
             max_types: self.max_types.or(other.max_types),
             max_vms: self.max_vms.or(other.max_vms),
+            confidence: self.confidence.or(other.confidence),
         }
+    }
+
+    /// The confidence as a share.
+    pub(super) fn confidence(&self) -> Result<Option<f64>> {
+        let read = |node: &Node| {
+            share(node.text().unwrap_or_default()).map_err(|error| error.about("`confidence`").at(&node.place))
+        };
+        self.confidence.as_ref().map(read).transpose()
     }
 
     /// The heuristics that the limits are relative to.

@@ -24,6 +24,7 @@ mod registry;
 mod result;
 mod runner;
 mod schema;
+mod simulate;
 mod start;
 
 pub use file::RunFile;
@@ -32,3 +33,4 @@ pub use registry::Registry;
 pub use result::RunResult;
 pub use runner::Run;
 pub(crate) use schema::closed;
+pub use simulate::Simulated;

@@ -32,6 +32,7 @@ impl Registry {
         // A type remembers its file, which may be a price list.
         let list = input.hardware().ok().and_then(|hardware| hardware.rent.first()?.vm.place.file.as_deref());
         files.extend(list.filter(|&list| !files.contains(list)).cloned());
+        (input.goal.noise, input.goal.confidence) = (file.noise, file.constraints.confidence()?);
         if let Some(node) = &file.objective {
             (input.goal.objective, input.goal.place) = (Some(Objective::from_node(node)?), node.place.clone());
         }

@@ -15,7 +15,8 @@ use crate::text::figure;
 /// The version of the result's JSON.
 pub(super) const FORMAT: u32 = 2;
 /// The keys that are streamed after a problem's own.
-const LATER_KEYS: [&str; 7] = ["details", "fleet", "leases", "transfers", "trace", "schedule", "front"];
+const LATER_KEYS: [&str; 9] =
+    ["noise", "simulation", "details", "fleet", "leases", "transfers", "trace", "schedule", "front"];
 
 /// A schedule that was found or checked, with all that is needed to repeat that. It serialises as the JSON of
 /// `solve` or of `check`.
@@ -125,6 +126,8 @@ struct FrontPoint<'a> {
     fleet: Option<&'a [Rented]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     leases: Option<&'a [Lease]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    simulation: Option<&'a crate::schedule::Simulation>,
     schedule: &'a Schedule,
 }
 
@@ -168,6 +171,8 @@ impl Serialize for RunResult {
         let (mut map, is_solved) = (serializer.serialize_map(None)?, !self.solver.is_empty());
         let head = [search.as_object().filter(|_| is_solved), verdict.as_object(), Some(&own)];
         head.into_iter().flatten().flatten().try_for_each(|(key, value)| map.serialize_entry(key, value))?;
+        goal.noise.map(|noise| map.serialize_entry("noise", &noise)).transpose()?;
+        solution.simulation.as_ref().map(|runs| map.serialize_entry("simulation", runs)).transpose()?;
         (!nested.is_empty()).then(|| map.serialize_entry("details", &nested)).transpose()?;
         self.rents.then(|| map.serialize_entry("fleet", &solution.fleet)).transpose()?;
         (!solution.leases.is_empty()).then(|| map.serialize_entry("leases", &solution.leases)).transpose()?;
@@ -181,6 +186,7 @@ impl Serialize for RunResult {
                 metrics: &point.metrics,
                 fleet: self.rents.then_some(&point.fleet),
                 leases: self.rents.then_some(&point.leases),
+                simulation: point.simulation.as_ref(),
                 schedule: &point.schedule,
             });
             map.serialize_entry("front", &points.collect::<Vec<_>>())?;

@@ -10,7 +10,7 @@ use crate::formats::ScheduleFile;
 use crate::model::{Hardware, Metric, Sense, Workload};
 use crate::scenario::{Choice, Info, Input, NamedProblem, Scenario, Solved};
 use crate::schedule::{Criteria, Goal, Objective, Row};
-use crate::search::{Settings, Stop};
+use crate::search::{Seed, Settings, Stop};
 use crate::{Error, Result};
 
 /// A problem with its input read. [`Registry::open`] makes one.
@@ -43,6 +43,7 @@ impl<'r> Run<'r> {
         let (hardware, workload) = (input.hardware().unwrap_or(&no_hardware), input.workload().unwrap_or(&no_workload));
         named.info.admit(&input.goal, hardware, &workload.tasks).map_err(|error| error.at(input.place()))?;
         let notes = [&workload.notes[..], &hardware.notes].concat();
+        input.goal.confidence = input.goal.confidence_for(&workload.tasks);
         let input = input.given(problem.parameters.clone());
         let mut run = Self { registry, named, problem, parameters, input, files, notes, all_files: OnceLock::new() };
         // Renting takes its objective from the limits, so a heuristic that sets them runs for the makespan.
@@ -140,7 +141,8 @@ impl<'r> Run<'r> {
         let mut result = RunResult { solver: solver.name.clone(), seed, stop, ..self.result(&*problem, solved) };
         // A start may be for other tasks or VMs, and then need not be checkable.
         let given = start.iter().flat_map(|start| start.front.iter().chain([&start.rows]));
-        let given = given.filter_map(|rows| problem.check(rows).ok()).collect();
+        let given = given.filter_map(|rows| self.score(&*problem, rows, Seed(seed)).ok()).collect();
+        self.judge_solved(&*problem, &mut result.solved, Seed(seed));
         let is_front = matches!(result.goal.objective, Some(Objective::Pareto(_)));
         result.solved.keep_starts(given, result.sense, is_front);
         result.solved.solution.notes.extend(result.missed_target());

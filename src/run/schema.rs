@@ -28,8 +28,8 @@ impl Registry {
             closed(relative, json!({"type": ["number", "string", "object", "null"], "required": ["times", "of"]}));
         let (fleet, most) =
             (generator.subschema_for::<Option<Fleet>>(), json!({"type": ["integer", "null"], "minimum": 1}));
-        let constraints =
-            json!({"deadline": limit, "budget": limit, "fleet": fleet, "max_types": most, "max_vms": most});
+        let confidence = json!({"type": ["number", "string", "null"], "exclusiveMinimum": 0, "exclusiveMaximum": 1});
+        let constraints = json!({"deadline": limit, "budget": limit, "fleet": fleet, "max_types": most, "max_vms": most, "confidence": confidence});
         let (time, count) = (generator.subschema_for::<Option<Seconds>>(), generator.subschema_for::<Option<Count>>());
         let stop = json!({"time": time, "evaluations": count, "target": {"type": ["number", "null"]}, "stall": time});
         let problems =
@@ -41,6 +41,7 @@ impl Registry {
             "machines": {"type": "integer", "minimum": 1},
             "sharing": Sharing::json_schema(&mut generator),
             "workload": {"anyOf": workloads.into_iter().chain(own_forms).collect::<Value>()},
+            "noise": generator.subschema_for::<Option<crate::model::Noise>>(),
             "objective": objective,
             "constraints": closed(constraints, json!({})),
             "solver": self.solver_schema(&mut generator),

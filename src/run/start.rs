@@ -3,7 +3,7 @@
 
 use crate::model::Sense;
 use crate::scenario::Solved;
-use crate::schedule::{Rule, Solution};
+use crate::schedule::Solution;
 use crate::search::{Score, TracePoint};
 
 /// A given schedule's times may be rounded, so it may pass a bound by about this share.
@@ -31,8 +31,7 @@ impl Solved {
 
 /// Whether it breaks nothing but, perhaps, a deadline or a budget.
 fn can_run(solution: &Solution) -> bool {
-    let is_limit = |rule| matches!(rule, Rule::Deadline | Rule::Budget | Rule::TaskDeadline);
-    solution.objective.is_some() && solution.violations.iter().all(|violation| is_limit(violation.rule))
+    solution.objective.is_some() && solution.violations.iter().all(|violation| violation.rule.is_limit())
 }
 
 /// The score, made to agree with the checker on what is feasible.

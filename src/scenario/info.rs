@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use crate::Error;
 use crate::Result;
 use crate::document::Node;
-use crate::model::{Hardware, Metric, Metrics, Task};
+use crate::error::ensure;
+use crate::model::{Hardware, Metric, Metrics, Noise, Task};
 use crate::schedule::{Criteria, Goal};
 
 /// A problem's name, and the words that it adds to files.
@@ -45,6 +46,8 @@ pub struct Info {
     pub rents: bool,
     /// Whether it takes tasks with named [resources](Task::resources).
     pub resources: bool,
+    /// Whether it takes runtimes that vary, by the rules of `workflow`.
+    pub noise: bool,
     /// The commented run file that `metasched init` prints.
     pub template: Option<&'static str>,
 }
@@ -65,6 +68,7 @@ impl Info {
             workload_files: |_| Vec::new(),
             rents: false,
             resources: false,
+            noise: false,
             template: None,
         }
     }
@@ -96,6 +100,17 @@ impl Info {
             return Err(
                 task.error(format_args!("has `resources`, which problem `{name}` would ignore; use `workflow`"))
             );
+        }
+        let has_noise =
+            goal.noise.map(Noise::checked).transpose()?.is_some() || tasks.iter().any(|task| task.noise.is_some());
+        let key = if has_noise { "noise" } else { "confidence" };
+        ensure(
+            self.noise || !has_noise && goal.confidence.is_none(),
+            format_args!("problem `{name}` would ignore `{key}`; use `batch` or `workflow`"),
+        )?;
+        if let Some(share) = goal.confidence {
+            ensure(share > 0.0 && share < 1.0, "`confidence` must be above 0 and below 1, such as 0.95 or 95%")?;
+            ensure(has_noise, "`confidence` needs `noise`, which says how runtimes vary, such as 20%")?;
         }
         match goal.fleet_limit().filter(|_| hardware.rent.is_empty()) {
             Some(key) => Err(Error::new(format!("`{key}` limits what is rented, but the hardware has no `rent`"))),

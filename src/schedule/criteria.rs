@@ -176,6 +176,29 @@ impl Criteria {
             + self.task_deadline.map_or(0.0, |limit| late(shared.tardiness, limit))
     }
 
+    /// The shares by which the deadlines and the budget are passed: negative where there is room, and without end where
+    /// there is no limit. `lateness` is the most by which a task passes its own deadline.
+    #[inline]
+    pub(crate) fn overruns(&self, shared: &Metrics, lateness: f64) -> [f64; 2] {
+        let late = |excess: f64, limit: f64| (excess - time_rounding(limit)) / scale(limit);
+        let [time, tasks, cost] = [
+            self.deadline.map(|limit| late(shared.makespan - limit, limit)),
+            self.task_deadline.map(|limit| late(lateness, limit)),
+            self.budget.map(|limit| (shared.cost - limit) / scale(limit) - ROUNDING),
+        ]
+        .map(|overrun| overrun.unwrap_or(f64::NEG_INFINITY));
+        [time.max(tasks), cost]
+    }
+
+    /// The score of the means of some draws.
+    pub(crate) fn mean_score(&self, mean: impl Fn(Metric) -> f64) -> Score {
+        let mut score = Score::new(0.0);
+        self.terms
+            .iter()
+            .for_each(|term| score.objectives[term.objective] += term.weight * mean(self.metrics[term.metric]));
+        score
+    }
+
     /// The solution that these figures amount to, with no schedule: for problems that keep no timeline.
     pub(crate) fn summarise(&self, shared: Metrics, leases: Vec<Lease>, own: &[f64]) -> Solution {
         self.judge(Measured { metrics: shared, leases, ..Measured::default() }, own, Allowance::EXACT)
@@ -240,6 +263,7 @@ impl Criteria {
         if solution.is_feasible() {
             solution.score.violation = 0.0;
         }
+        solution.timeline = Some((instance.clone(), Arc::new(timeline.clone())));
         solution.transfers = Transfers::of(instance, &timeline);
         solution.schedule = Schedule::of(instance.clone(), timeline);
         solution

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::document::Node;
-use crate::model::{Fleet, Hardware, Metric};
+use crate::model::{Fleet, Hardware, Metric, Noise, Task};
 use crate::{Place, Result};
 
 /// What is optimised. Every metric keeps its own direction.
@@ -45,6 +45,10 @@ pub struct Goal {
     pub max_types: Option<u32>,
     /// The most rented VMs that may be up at once.
     pub max_vms: Option<u32>,
+    /// How runtimes vary, unless a task says otherwise. The objective is then its mean.
+    pub noise: Option<Noise>,
+    /// The share of runs in which all limits must then hold; 0.95 by default.
+    pub confidence: Option<f64>,
     /// Where the objective was stated.
     pub place: Place,
 }
@@ -67,6 +71,12 @@ impl Goal {
         self.objective.clone().or_else(|| (!hardware.rent.is_empty()).then(implied))
     }
 
+    /// The share of runs in which all limits must hold, if the runtime of any of these tasks varies.
+    pub(crate) fn confidence_for(&self, tasks: &[Task]) -> Option<f64> {
+        let varies = |task: &Task| task.noise.or(self.noise).is_some_and(|noise| noise.deviation() > 0.0);
+        tasks.iter().any(varies).then(|| self.confidence.unwrap_or(0.95))
+    }
+
     /// The key of the first limit that it puts on the fleet.
     pub(crate) fn fleet_limit(&self) -> Option<&'static str> {
         let limits = [
@@ -80,11 +90,13 @@ impl Goal {
     /// The constraints as a file would state them, with those on the fleet if the hardware `rents`.
     pub(crate) fn constraints(&self, rents: bool) -> serde_json::Value {
         let Self { deadline, budget, fleet, max_types, max_vms, .. } = self;
-        if rents {
+        let mut constraints = if rents {
             json!({"deadline": deadline, "budget": budget, "fleet": fleet, "max_types": max_types, "max_vms": max_vms})
         } else {
             json!({"deadline": deadline, "budget": budget})
-        }
+        };
+        self.confidence.inspect(|&confidence| constraints["confidence"] = confidence.into());
+        constraints
     }
 }
 

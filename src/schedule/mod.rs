@@ -5,6 +5,7 @@ mod criteria;
 mod goal;
 mod plan;
 mod rows;
+mod simulation;
 mod solution;
 mod violation;
 
@@ -17,5 +18,6 @@ pub(crate) use plan::ANY_VM;
 pub use plan::Plan;
 pub(crate) use rows::cell;
 pub use rows::{Row, Schedule};
+pub use simulation::{Simulation, Spread};
 pub use solution::{Series, Solution, View, ViewKind};
 pub use violation::{Rule, Violation};

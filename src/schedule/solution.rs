@@ -1,10 +1,12 @@
 //! A solution as users see it.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::{Schedule, Transfers, Violation};
-use crate::model::{Lease, Rented};
+use super::{Schedule, Simulation, Transfers, Violation};
+use crate::model::{Instance, Lease, Rented, Timeline};
 use crate::search::Score;
 
 /// A schedule with its metrics and its faults.
@@ -33,6 +35,10 @@ pub struct Solution {
     pub notes: Vec<String>,
     /// The problem's own charts for the report.
     pub views: Vec<View>,
+    /// Where runtimes vary, how it fares. The objective and the score are then the means of that.
+    pub simulation: Option<Simulation>,
+    /// The VMs and the slots, for playing it again.
+    pub(crate) timeline: Option<(Arc<Instance>, Arc<Timeline>)>,
 }
 
 impl Solution {
@@ -57,6 +63,8 @@ impl Solution {
             details: serde_json::Map::new(),
             notes: Vec::new(),
             views: Vec::new(),
+            simulation: None,
+            timeline: None,
         }
     }
 

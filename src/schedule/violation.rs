@@ -29,6 +29,8 @@ pub enum Rule {
     Deadline,
     /// The run's budget.
     Budget,
+    /// The share of runs in which the limits must hold, when runtimes vary.
+    Confidence,
     /// The most VMs of one type that may be up at once.
     TypeMax,
     /// The most rented VMs that may be up at once.
@@ -60,6 +62,11 @@ pub struct Violation {
 }
 
 impl Rule {
+    /// Whether it is a deadline or a budget: a schedule that breaks no other can be run.
+    pub(crate) fn is_limit(self) -> bool {
+        matches!(self, Self::Deadline | Self::TaskDeadline | Self::Budget | Self::Confidence)
+    }
+
     /// A violation by the schedule as a whole.
     pub fn broken(self, message: impl fmt::Display) -> Violation {
         Violation { rule: self, task: None, message: message.to_string() }

@@ -92,6 +92,8 @@ fn facts(case: &Case<'_>, frame: &Frame) -> Vec<Fact> {
         ("Objective", Some(case.objective.to_string())),
         ("Deadline", case.goal.deadline.map(|seconds| format!("{} s", figure(seconds)))),
         ("Budget", case.goal.budget.map(figure)),
+        ("Noise", case.goal.noise.map(|noise| noise.to_string())),
+        ("Confidence", case.goal.confidence.map(figure)),
         ("Sharing of links", case.sharing.map(|sharing| plain(&json!(sharing)))),
         ("Stop", Some(plain(&json!(case.stop)))),
         ("Reference point", filled(corners.join(", "))),

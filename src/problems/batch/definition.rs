@@ -11,6 +11,7 @@ use crate::schedule::Solution;
 pub(super) const INFO: Info = Info {
     heuristics: Heuristic::LISTED,
     rents: true,
+    noise: true,
     resources: true,
     template: Some(include_str!("template.yaml")),
     ..Info::new("batch", "independent tasks, each on one core")

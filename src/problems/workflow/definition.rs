@@ -27,6 +27,7 @@ impl Definition for Workflow {
     const INFO: Info = Info {
         heuristics: &HEURISTICS,
         rents: true,
+        noise: true,
         resources: true,
         template: Some(include_str!("template.yaml")),
         ..Info::new("workflow", "task graphs, release times, and tasks that share a VM's cores and RAM")

@@ -35,9 +35,11 @@ pub fn solve_page(result: &RunResult, run: &Run<'_>) -> Result<String> {
     let file = run.files().first().and_then(|path| path.file_name());
     let small_charts = [views::load(&census), views::convergence(&result.solved, &objective_name(result))];
     let gantt = gantt::figures(solution, &census, run.input());
+    let spread = |runs| super::simulation::blocks(runs, &result.goal, |name| solution.metric(name));
     let sections = vec![
         ("Trade-offs", trade_offs(result)),
         ("Fleet", Vec::from_iter(fleet::table(solution))),
+        ("When runtimes vary", solution.simulation.iter().flat_map(spread).collect()),
         ("Schedule", figures(gantt.into_iter().chain(small_charts.into_iter().flatten()))),
         ("In the problem's own terms", figures(solution.views.iter().map(views::draw))),
         ("Metrics", vec![Block::Table(metrics(solution, run))]),
@@ -63,7 +65,7 @@ fn figures(figures: impl Iterator<Item = Figure>) -> Vec<Block> {
 }
 
 /// The title of an axis that spans so many seconds, and the seconds in its unit.
-fn time_unit(span: f64) -> (String, f64) {
+pub(super) fn time_unit(span: f64) -> (String, f64) {
     let (name, unit) =
         [("h", 3600.0), ("min", 60.0)].into_iter().find(|&(_, unit)| span >= 5.0 * unit).unwrap_or(("s", 1.0));
     (format!("Time ({name})"), unit)

@@ -20,7 +20,7 @@ use crate::model::units::Seconds;
 use crate::run::Run;
 use crate::scenario::Solved;
 use crate::schedule::Solution;
-use crate::search::Stop;
+use crate::search::{Seed, Stop};
 use crate::text::count;
 use crate::{Error, Place, Result};
 
@@ -76,7 +76,8 @@ impl Command {
             Error::caused_by(error).about(format_args!("cannot run `{}`", self.words[0])).at(&self.place)
         })?;
         Ok(ended.and_then(|(answer, seconds)| {
-            score(&answer, seconds, run, case).map_err(|error| format!("its answer is no valid schedule: {error}"))
+            score(&answer, seconds, seed, run, case)
+                .map_err(|error| format!("its answer is no valid schedule: {error}"))
         }))
     }
 
@@ -90,10 +91,10 @@ impl Command {
 }
 
 /// Nothing that the program says of its schedules is believed, except its count of evaluations.
-fn score(answer: &str, seconds: f64, run: &Run<'_>, case: &Case<'_>) -> Result<Record> {
+fn score(answer: &str, seconds: f64, seed: u64, run: &Run<'_>, case: &Case<'_>) -> Result<Record> {
     let problem = run.load()?;
     let check = |text: &str| -> Result<Solution> {
-        let solution = problem.check(&parse_schedule(text, &Place::default())?.rows)?;
+        let solution = run.score(&*problem, &parse_schedule(text, &Place::default())?.rows, Seed(seed))?;
         match &solution.violations[..] {
             [] => Ok(solution),
             [only] => Err(Error::new(only)),

@@ -45,6 +45,7 @@ pub fn json(run: &Run<'_>, case: &Case<'_>, seed: u64) -> Result<Vec<u8>> {
         "objective": case.objective,
         "sense": case.sense,
         "constraints": case.goal.constraints(run.rents()),
+        "noise": case.goal.noise,
         "billing": hardware.billing,
         "minimum_billing": hardware.minimum_billing,
         "sharing": hardware.network.sharing,
@@ -63,12 +64,12 @@ pub fn json(run: &Run<'_>, case: &Case<'_>, seed: u64) -> Result<Vec<u8>> {
 }
 
 fn task(
-    Task { name, length, cores, ram, resources, release, deadline, extras, .. }: &Task,
+    Task { name, length, cores, ram, resources, release, deadline, noise, extras, .. }: &Task,
     times: Option<Vec<f64>>,
 ) -> Value {
     let mut task = json!({
         "name": name, "length": length, "cores": cores, "ram": ram, "release": release, "deadline": deadline,
-        "resources": resources, "extras": extras,
+        "resources": resources, "noise": noise, "extras": extras,
     });
     task["times"] = times.into();
     task
