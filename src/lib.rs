@@ -48,6 +48,8 @@ mod types;
 
 pub use app::App;
 pub use error::{Error, ErrorKind, Place, Result};
+/// The arrays that [`search::Vectors`] takes.
+pub use ndarray;
 pub use search::testkit;
 use types::list as types;
 

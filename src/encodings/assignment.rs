@@ -6,7 +6,7 @@ use std::sync::Arc;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u16x32};
 
-use crate::search::{Cut, Encoding, Rng};
+use crate::search::{Cut, Encoding, Rng, pick_by_key};
 
 /// Items to bins: tasks to machines, VMs to hosts. A genome lists each item's bin.
 ///
@@ -82,6 +82,17 @@ impl Assignment {
     /// With no bins, or more than [`MAX_BINS`](Self::MAX_BINS).
     pub fn new(items: usize, bins: usize) -> Self {
         Self::restricted(std::iter::once(0..bins as u32), vec![0; items])
+    }
+
+    /// Each item to one of its own number of bins, such as an operation to one of the machines that can do it.
+    ///
+    /// # Panics
+    ///
+    /// If a count is 0, or more than [`MAX_BINS`](Self::MAX_BINS).
+    pub fn with_counts(counts: impl IntoIterator<Item = usize>) -> Self {
+        let mut distinct = indexmap::IndexSet::new();
+        let set_of = counts.into_iter().map(|count| distinct.insert_full(count).0 as u32).collect();
+        Self::restricted(distinct.into_iter().map(|count| 0..count as u32), set_of)
     }
 
     /// Item `i` to a bin of `sets[set_of[i]]`. Items share sets, so nothing grows as items x bins.
@@ -160,6 +171,13 @@ impl Encoding for Assignment {
 
     fn build(&self, mut choose: impl FnMut(usize, &[u32]) -> u32) -> Vec<u16> {
         (0..self.decisions()).map(|item| choose(item, self.options(item)) as u16).collect()
+    }
+
+    fn decode(&self, keys: &[f64]) -> Vec<u16> {
+        match &self.sets[..] {
+            [bins] => keys.iter().map(|&key| pick_by_key(key, bins) as u16).collect(),
+            _ => self.build(|item, bins| pick_by_key(keys[item], bins)),
+        }
     }
 
     #[inline]

@@ -9,6 +9,10 @@ const VACANT: u32 = 1 << 31;
 const LOOSE: u32 = 1 << 30;
 const ITEM: u32 = LOOSE - 1;
 
+const KINDS: [fn(usize, usize) -> Rearrange; 3] = [Rearrange::Swap, Rearrange::Insert, Rearrange::Reverse];
+/// A neighbourhood's moves reach over the whole order, or over one of these fractions of it.
+const REACHES: [usize; 3] = [1, 4, 12];
+
 /// The orders of the items `0..n`: tours, job sequences. A genome lists the items, first to last.
 /// Each position is a decision, and the items are its options.
 ///
@@ -70,6 +74,13 @@ impl Encoding for Permutation {
         order
     }
 
+    /// Random keys (Bean, 1994): each item has a key, and the items go in the order of their keys.
+    fn decode(&self, keys: &[f64]) -> Vec<u32> {
+        let mut order = self.items.clone();
+        order.sort_by(|&one, &other| keys[one as usize].total_cmp(&keys[other as usize]));
+        order
+    }
+
     #[inline]
     fn choice(&self, order: &Vec<u32>, position: usize) -> u32 {
         order[position]
@@ -90,7 +101,23 @@ impl Encoding for Permutation {
         }
         let first = rng.below(order.len());
         let second = (first + 1 + rng.below(order.len() - 1)) % order.len();
-        rng.pick(&[Rearrange::Swap, Rearrange::Insert, Rearrange::Reverse])(first, second)
+        rng.pick(&KINDS)(first, second)
+    }
+
+    fn neighbourhoods(&self) -> usize {
+        KINDS.len() * REACHES.len()
+    }
+
+    /// Each kind of move, at each of a few distances.
+    #[inline]
+    fn propose_in(&self, neighbourhood: usize, order: &Vec<u32>, rng: &mut Rng) -> Rearrange {
+        if order.len() < 2 {
+            return Rearrange::Swap(0, 0);
+        }
+        let (first, reach) = (rng.below(order.len()), (order.len() / REACHES[neighbourhood / KINDS.len()]).max(2));
+        let (least, most) = (first.saturating_sub(reach), (first + reach).min(order.len() - 1));
+        let second = least + rng.below(most - least);
+        KINDS[neighbourhood % KINDS.len()](first, second + usize::from(second >= first))
     }
 
     #[inline]

@@ -99,6 +99,8 @@ pub struct SolverInfo {
     pub name: &'static str,
     /// One line about it.
     pub about: &'static str,
+    /// Whether it always starts at random and goes unguided, as the textbook methods do.
+    pub blind: bool,
     /// Its own parameters and their defaults.
     pub defaults: Map<String, Value>,
     pub(crate) schema: fn(&mut SchemaGenerator) -> Schema,
@@ -121,6 +123,7 @@ impl Catalogue {
             None => self.solvers.push(SolverInfo {
                 name: S::NAME,
                 about: S::ABOUT,
+                blind: S::BLIND,
                 defaults: S::defaults().unwrap_or_default(),
                 schema: S::json_schema,
                 compiled: vec![configure],

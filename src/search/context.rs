@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock};
 
 use super::meter::{Aside, Meter};
-use super::{Cursor, Encoding, Genome, Guide, Init, Operators, Problem, Rng, Score, Scored, Seed, Walk};
+use super::{Cursor, Encoding, Genome, Guide, Init, Operators, Problem, Rng, Score, Scored, Seed, Vectors, Walk};
 
 /// What the islands of one search are given.
 pub(super) struct Common<'a, P: Problem> {
@@ -102,7 +102,7 @@ impl<'a, P: Problem> Context<'a, P> {
     /// A random solution, priced if the budget allows, and the evaluations that it took.
     fn draw(&self, rng: &mut Rng) -> (Scored<Genome<P>>, u64) {
         let (genome, is_priced) = (self.encoding().random(rng), self.meter.remaining() > 0);
-        let score = if is_priced { self.problem.evaluate(&genome).or_worst() } else { Score::WORST };
+        let score = if is_priced { self.problem.evaluate(&genome).comparable() } else { Score::WORST };
         (Scored { genome, score }, is_priced.into())
     }
 
@@ -183,6 +183,42 @@ impl<'a, P: Problem> Context<'a, P> {
         Walk::new(self.cursor(self.best().genome.clone()), self)
     }
 
+    /// The problem as a box of real vectors, which is the same type for every problem.
+    ///
+    /// # Panics
+    ///
+    /// If the encoding has no [bounds](Encoding::bounds). Set [`Solver::VECTORS`](super::Solver::VECTORS) to have
+    /// such a problem refused before the search.
+    pub fn vectors(&mut self) -> Vectors<'_> {
+        Vectors::new(self)
+    }
+
+    /// Counts, prices and offers a whole population, in [one call](Problem::evaluate_batch) if the problem can.
+    /// Those past the end of the search are not priced, and get [`Score::WORST`].
+    pub fn evaluate_all(&mut self, genomes: &[Genome<P>]) -> Vec<Score> {
+        let most = usize::try_from(self.remaining()).unwrap_or(usize::MAX);
+        let within = &genomes[..if self.goes_on() { genomes.len().min(most) } else { 0 }];
+        let batch = if within.is_empty() { None } else { self.problem.evaluate_batch(within) };
+        assert!(
+            batch.as_ref().is_none_or(|batch| batch.len() == within.len()),
+            "a batch needs a score for each genome"
+        );
+        let mut scores = vec![Score::WORST; genomes.len()];
+        for (index, genome) in within.iter().enumerate() {
+            let score = match &batch {
+                Some(batch) => {
+                    self.charge(1);
+                    batch[index]
+                }
+                None if self.proceed() => self.problem.evaluate(genome),
+                None => break,
+            };
+            scores[index] = score.comparable();
+            self.offer(genome, scores[index]);
+        }
+        scores
+    }
+
     /// Counts one evaluation, or says that the search is over.
     #[inline]
     pub fn proceed(&mut self) -> bool {
@@ -196,6 +232,12 @@ impl<'a, P: Problem> Context<'a, P> {
         self.settle();
         self.meter.enter(self.meter.window);
         self.meter.poll()
+    }
+
+    /// Whether [`proceed`](Self::proceed) would say yes. It seldom reads the clock.
+    pub(super) fn goes_on(&mut self) -> bool {
+        self.settle();
+        self.meter.goes_on()
     }
 
     /// Counts evaluations made in bulk. Keep them within [`remaining`](Self::remaining).
@@ -241,7 +283,8 @@ impl<'a, P: Problem> Context<'a, P> {
         update: impl FnOnce(&mut Genome<P>, u64),
     ) -> bool {
         self.settle();
-        let improved = score.or_worst() < self.to_beat;
+        let score = score.comparable();
+        let improved = score < self.to_beat;
         if improved {
             match &mut self.best {
                 Some(best) => {

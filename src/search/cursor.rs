@@ -92,12 +92,12 @@ impl<P: Problem> Cursor<P> for FullCursor<'_, P> {
     }
 
     fn score(&self) -> Score {
-        *self.score.get_or_init(|| self.problem.evaluate(&self.genome).or_worst())
+        *self.score.get_or_init(|| self.problem.evaluate(&self.genome).comparable())
     }
 
     fn peek(&mut self, step: Move<P>, limit: Score) -> Score {
         let undo = self.problem.encoding().apply(&mut self.genome, step);
-        let score = self.problem.evaluate(&self.genome).or_worst();
+        let score = self.problem.evaluate(&self.genome).comparable();
         self.problem.encoding().apply(&mut self.genome, undo);
         if self.priced.len() == REMEMBERED {
             self.priced.sort_by(|(_, one), (_, other)| one.total_cmp(other));

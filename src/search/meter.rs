@@ -91,8 +91,13 @@ impl<'a> Meter<'a> {
     }
 
     #[inline]
+    pub fn goes_on(&mut self) -> bool {
+        self.credit > 0 || self.poll()
+    }
+
+    #[inline]
     pub fn proceed(&mut self) -> bool {
-        if self.credit == 0 && !self.poll() {
+        if !self.goes_on() {
             return false;
         }
         self.credit -= 1;

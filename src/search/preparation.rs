@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use super::{Encoding, Genome, Guide, Init, Problem, Score, Scored, Settings};
+use super::{Encoding, Genome, Guide, Init, Problem, Rng, Score, Scored, Seed, Settings};
 
 /// A search's time limit and cancel flag.
 #[derive(Clone, Debug)]
@@ -124,7 +124,7 @@ impl<'a, P: Problem> Preparation<'a, P> {
         let problem = self.problem;
         problem.prepare(self);
         if problem.encoding().is_singleton() {
-            let score = self.keep(problem.encoding().build(|_, open| open[0]), None);
+            let score = self.keep(problem.encoding().random(&mut Rng::new(Seed::default())), None);
             if score.is_feasible() && problem.singleton_is_optimal() {
                 self.bound(score.value());
             }

@@ -45,6 +45,12 @@ pub trait Problem: Sized + Sync {
     /// The fitness function. Lower is better.
     fn evaluate(&self, genome: &Genome<Self>) -> Score;
 
+    /// The scores of a whole population, where one call is cheaper than one for each. Solvers of real vectors,
+    /// `simple-ga` and `ant-system` use it.
+    fn evaluate_batch(&self, _genomes: &[Genome<Self>]) -> Option<Vec<Score>> {
+        None
+    }
+
     /// How many of a score's objectives are in use.
     fn objectives(&self) -> usize {
         1
@@ -82,7 +88,7 @@ pub trait Problem: Sized + Sync {
 }
 
 /// Whether a problem has anything to steer with, so that [`Guide`] makes a difference.
-pub(super) fn can_guide<P: Problem>(problem: &P) -> bool {
+pub(crate) fn can_guide<P: Problem>(problem: &P) -> bool {
     fn is_plain<P: Problem, C: Cursor<P>>(_: impl FnOnce(Genome<P>) -> C) -> bool {
         C::is_plain()
     }

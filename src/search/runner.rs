@@ -9,10 +9,9 @@ use super::context::Common;
 use super::islands::Islands;
 use super::meter::{Meter, Rules};
 use super::pareto::non_dominated;
-use super::problem::can_guide;
 use super::{
     Clock, Context, Encoding, Genome, Guide, Init, Observer, Operators, Outcome, Preparation, Problem, Score, Scored,
-    Seed, Solver, Stop, StoppedBy,
+    Seed, Solver, Stop, StoppedBy, all_bounds, can_guide,
 };
 use crate::error::ensure;
 use crate::{Error, Result};
@@ -151,7 +150,8 @@ impl<'a, P: Problem> Search<'a, P> {
             S::PARETO || objectives == 1,
             format_args!("solver `{}` takes one objective; a front needs `nsga2` or `auto`", S::NAME),
         )?;
-        let valid = solver.validate(self.problem, &self.settings.operators);
+        let suits = if S::VECTORS { all_bounds(self.problem.encoding()).map(drop) } else { Ok(()) };
+        let valid = suits.and_then(|()| solver.validate(self.problem, &self.settings.operators));
         valid.map_err(|error| error.about(format_args!("solver `{}`", S::NAME)))?;
         Islands::new(&self.settings).map(drop)
     }

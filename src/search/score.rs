@@ -52,10 +52,11 @@ impl Score {
         Self { violation, ..self }
     }
 
-    /// The worst score in place of one that holds a NaN, which nothing could be compared with.
+    /// An infinite score in place of one that holds a NaN, which nothing could be compared with.
     #[inline]
-    pub(crate) fn or_worst(self) -> Self {
-        if self.violation.is_nan() || self.objectives.iter().any(|value| value.is_nan()) { Self::WORST } else { self }
+    pub(crate) fn comparable(self) -> Self {
+        let has_nan = self.violation.is_nan() || self.objectives.iter().any(|value| value.is_nan());
+        if has_nan { Self::new(f64::INFINITY).violating(f64::INFINITY) } else { self }
     }
 
     /// The first objective.
@@ -99,6 +100,12 @@ impl Score {
     /// Pareto dominance, violation first.
     pub fn dominates(&self, other: &Self) -> bool {
         self != other && self.covers(other)
+    }
+}
+
+impl From<f64> for Score {
+    fn from(value: f64) -> Self {
+        Self::new(value)
     }
 }
 

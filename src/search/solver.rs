@@ -34,6 +34,8 @@ pub trait Solver: Sized + Sync {
     const PARETO: bool = false;
     /// Whether it always goes without the problem's heuristics and guidance, as a baseline must.
     const BLIND: bool = false;
+    /// Whether it searches through [`Context::vectors`], so that an encoding without bounds is refused.
+    const VECTORS: bool = false;
 
     /// Searches until the context says stop.
     fn search<P: Problem>(&self, context: &mut Context<'_, P>);

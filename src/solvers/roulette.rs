@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::parts::{Choices, Flow, Patience, Population, ensure_patience, ensure_share, ensure_within, unless_stopped};
 use crate::Result;
-use crate::search::{Context, Cursor, Encoding, Guide, Operators, Problem, Solver, Walk};
+use crate::search::{Context, Cursor, Encoding, Guide, Operators, Problem, Solver, Walk, ensure_discrete};
 
 /// A walk is cut after this many evaluations per decision, for islands to trade their best.
 const LONGEST_WALK: f64 = 500.0;
@@ -37,7 +37,8 @@ impl Solver for Roulette {
     const NAME: &str = "roulette";
     const ABOUT: &str = "roulette choice over ranks that rise and fall with each outcome";
 
-    fn validate<P: Problem>(&self, _: &P, _: &Operators) -> Result<()> {
+    fn validate<P: Problem>(&self, problem: &P, _: &Operators) -> Result<()> {
+        ensure_discrete(problem.encoding())?;
         ensure_within("probes", self.probes, 1..=1000)?;
         ensure_within("reward", self.reward, 0..=1000)?;
         ensure_share("proposals", self.proposals.unwrap_or(0.0))?;

@@ -84,16 +84,16 @@ fn repeats_on_any_thread_count(solver: &impl Solver) {
 }
 
 macro_rules! for_each_solver {
-    ($($module:ident: $solver:ty),*) => {$(
+    ($tests:tt, $($module:ident: $solver:ty),*) => {$(
         mod $module {
             use super::*;
 
+            for_each_solver!(@ $solver: $tests);
             for_each_solver!(@ $solver:
-                solves_a_tour, solves_an_assignment_unguided, solves_wide_decisions, spends_exactly_its_budget,
-                survives_degenerate_encodings, keeps_a_warm_start, repeats_on_any_thread_count);
+                [spends_exactly_its_budget, survives_degenerate_encodings, keeps_a_warm_start, repeats_on_any_thread_count]);
         }
     )*};
-    (@ $solver:ty: $($test:ident),*) => {$(
+    (@ $solver:ty: [$($test:ident),*]) => {$(
         #[test]
         fn $test() {
             super::$test(&<$solver>::default());
@@ -102,6 +102,12 @@ macro_rules! for_each_solver {
 }
 
 for_each_solver!(
+    [], simple_ga: SimpleGenetic, velocity_pso: VelocitySwarm, ant_system: AntSystem, de: DifferentialEvolution,
+    gwo: GreyWolves, woa: Whales, l_shade: LShade
+);
+
+for_each_solver!(
+    [solves_a_tour, solves_an_assignment_unguided, solves_wide_decisions],
     auto: Auto, ga: Genetic, aco: AntColony, sa: Annealing, tabu: Tabu, roulette: Roulette, pso: ParticleSwarm,
     vns: VariableNeighbourhood, ais: ClonalSelection, memetic: Memetic, ga_aco: GeneticAnts, nsga2: Nsga2
 );

@@ -3,6 +3,7 @@
 mod credit;
 mod every_solver;
 mod fronts;
+mod genomes;
 mod kit;
 mod operators;
 mod permutation;
@@ -11,3 +12,5 @@ mod progress;
 mod proofs;
 mod registered;
 mod search;
+mod textbook;
+mod vectors;

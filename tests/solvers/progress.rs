@@ -31,7 +31,9 @@ fn failures(registry: &Registry, solver: &str) -> Vec<&'static str> {
     let fails = |problem: &&str| {
         let run = registry.open(RunFile::parse(&run_file(problem)).unwrap()).unwrap();
         let end = score(&run, solver, BUDGET);
-        let beats_random = solver == "random" || end.improves_on(&score(&run, "random", BUDGET));
+        // A textbook method need not beat it here; `textbook.rs` holds each to what it can do.
+        let is_blind = registry.solvers().iter().any(|own| own.name == solver && own.blind);
+        let beats_random = is_blind || end.improves_on(&score(&run, "random", BUDGET));
         !(beats_random && end.improves_on(&score(&run, solver, 1)))
     };
     registry.problems().map(|problem| problem.name).filter(fails).collect()

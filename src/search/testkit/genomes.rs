@@ -1,7 +1,9 @@
 //! Holds an encoding to its contract.
 
+use std::ops::RangeInclusive;
+
 use crate::error::ensure;
-use crate::search::{Cut, Encoding, Problem, Rng};
+use crate::search::{Cut, Encoding, Problem, Rng, all_bounds};
 use crate::{Error, Result};
 
 const SAMPLES: usize = 32;
@@ -10,25 +12,49 @@ fn allows(encoding: &impl Encoding, decision: usize, option: u32) -> bool {
     decision < encoding.decisions() && encoding.options(decision).binary_search(&option).is_ok()
 }
 
-/// A random decision with one of its options, if there are any decisions.
+/// A random decision with one of its options, if it has any.
 pub(super) fn any_choice(encoding: &impl Encoding, rng: &mut Rng) -> Option<(usize, u32)> {
     let decision = rng.below(encoding.decisions());
-    (decision < encoding.decisions()).then(|| (decision, rng.pick(encoding.options(decision))))
+    let options = if decision < encoding.decisions() { encoding.options(decision) } else { &[] };
+    (!options.is_empty()).then(|| (decision, rng.pick(options)))
 }
 
 pub(super) fn check_encoding<E: Encoding>(encoding: &E, rng: &mut Rng) -> Result<()> {
     for decision in 0..encoding.decisions() {
         let options = encoding.options(decision);
-        let is_rising = !options.is_empty() && options.is_sorted_by(|one, next| one < next);
-        ensure(is_rising, format_args!("the options of decision {decision} are empty or not in rising order"))?;
+        let is_rising = options.is_sorted_by(|one, next| one < next);
+        ensure(is_rising, format_args!("the options of decision {decision} are not in rising order"))?;
     }
-    let genome = check_build(encoding, rng)?;
+    let genome = if encoding.is_discrete() { check_build(encoding, rng)? } else { encoding.random(rng) };
+    check_variations(encoding, &genome, rng)?;
     for (decision, option) in (0..SAMPLES).filter_map(|_| any_choice(encoding, rng)) {
         let Some(step) = encoding.move_to(&genome, decision, option) else { continue };
         let about = |error: Error| error.about(format_args!("`move_to({decision}, {option})` gives {step:?}"));
         let (moved, _) = check_move(encoding, &genome, step).map_err(about)?;
         ensure(encoding.choice(&genome, decision) != option, "the decision has that option already").map_err(about)?;
         ensure(encoding.choice(&moved, decision) == option, "it does not make that choice").map_err(about)?;
+    }
+    Ok(())
+}
+
+/// Checks the genomes that come of `propose_in` and `decode`.
+fn check_variations<E: Encoding>(encoding: &E, genome: &E::Genome, rng: &mut Rng) -> Result<()> {
+    for neighbourhood in (0..encoding.neighbourhoods()).filter(|_| encoding.neighbourhoods() > 1) {
+        let step = encoding.propose_in(neighbourhood, genome, rng);
+        check_move(encoding, genome, step).map_err(|error| error.about(format_args!("`propose_in` gives {step:?}")))?;
+    }
+    let Ok(bounds) = all_bounds(encoding) else { return Ok(()) };
+    for (decision, range) in bounds.iter().enumerate() {
+        let is_sound = !range.is_empty() && (range.end() - range.start()).is_finite();
+        ensure(is_sound, format_args!("the bounds of decision {decision} are {range:?}"))?;
+    }
+    for (name, place) in [("lower bounds", Some(0.0)), ("upper bounds", Some(1.0)), ("a random vector", None)] {
+        let at = |range: &RangeInclusive<f64>| {
+            let place = place.unwrap_or_else(|| rng.unit());
+            (1.0 - place) * range.start() + place * range.end()
+        };
+        let decoded = encoding.decode(&Vec::from_iter(bounds.iter().map(at)));
+        check_valid(encoding, &decoded).map_err(|error| error.about(format_args!("`decode` of {name}")))?;
     }
     Ok(())
 }
@@ -51,8 +77,11 @@ fn check_build<E: Encoding>(encoding: &E, rng: &mut Rng) -> Result<E::Genome> {
     Ok(genome)
 }
 
-/// A genome is valid if `build` could have made its choices.
+/// A discrete genome is valid if `build` could have made its choices.
 pub(super) fn check_valid<E: Encoding>(encoding: &E, genome: &E::Genome) -> Result<()> {
+    if !encoding.is_discrete() {
+        return Ok(());
+    }
     let mut closed = None;
     encoding.build(|decision, open| {
         let option = encoding.choice(genome, decision);
@@ -71,7 +100,10 @@ pub(super) fn check_valid<E: Encoding>(encoding: &E, genome: &E::Genome) -> Resu
 pub(super) fn check_move<E: Encoding>(encoding: &E, before: &E::Genome, step: E::Move) -> Result<(E::Genome, E::Move)> {
     let mut are_allowed = true;
     encoding.attributes(before, step, |decision, option| are_allowed &= allows(encoding, decision, option));
-    ensure(are_allowed, "`attributes` visits something that is not a decision with one of its options")?;
+    ensure(
+        are_allowed || !encoding.is_discrete(),
+        "`attributes` visits something that is not a decision with one of its options",
+    )?;
     let mut after = before.clone();
     let undo = encoding.apply(&mut after, step);
     check_valid(encoding, &after)?;

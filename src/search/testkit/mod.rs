@@ -40,7 +40,7 @@ pub fn check<P: Problem>(problem: &P) -> Result<()> {
 /// - `peek`, `commit` and `assess` agree with each other and with a full evaluation;
 /// - `peek` is exact up to its `limit`, and neither it nor `assess` moves the cursor;
 /// - `apply` returns the move that undoes it;
-/// - `build`, `choice`, `move_to`, `attributes`, `shortlist` and the crossovers keep to the options;
+/// - `build`, `choice`, `move_to`, `decode`, `attributes`, `shortlist` and the crossovers keep to the options;
 /// - no feasible solution is below the bound;
 /// - the same seed gives the same starts, moves and costs.
 #[derive(Clone, Copy, Debug)]

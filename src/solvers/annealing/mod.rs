@@ -2,16 +2,18 @@
 //! accepted with probability exp(-d / T), where T = T0 (T1 / T0)^progress.
 
 mod acceptance;
+mod adaptive;
 mod scale;
 
 use acceptance::Acceptance;
+use adaptive::Adaptive;
 use scale::{Scale, change};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::error::ensure;
-use crate::search::{Context, Cursor, Encoding, Operators, Problem, Score, Solver, Stages, in_cycles};
+use crate::search::{Context, Cursor, Encoding, Operators, Problem, Score, Solver, Stages, Walk, in_cycles};
 
 /// A cycle with this many moves for each decision starts at half of `hot`. A shorter one could not
 /// undo the damage done at the full temperature.
@@ -59,9 +61,19 @@ impl Solver for Annealing {
     }
 
     fn search<P: Problem>(&self, context: &mut Context<'_, P>) {
-        let mut cooling = Cooling { settings: self, scale: Scale::default(), boost: 1.0, failures: 0, penalty: 1.0 };
-        in_cycles(context, self.cycles, |context| cooling.cycle(context));
+        let mut cooling = Cooling::new(self);
+        in_cycles(context, self.cycles, |context| cooling.cycle(context.walk(), context));
     }
+}
+
+/// Cools once, while it learns which of the encoding's neighbourhoods pay and what temperatures suit them.
+pub(super) fn anneal_adaptively<P: Problem>(context: &mut Context<'_, P>) {
+    let settings = Annealing::default();
+    let mut cooling = Cooling::new(&settings);
+    in_cycles(context, 1, |context| {
+        let cursor = Adaptive::new(context.cursor(context.best().genome.clone()), context.encoding());
+        cooling.cycle(Walk::new(cursor, context), context);
+    });
 }
 
 /// What one cycle learns for the next.
@@ -76,10 +88,14 @@ struct Cooling<'a> {
     penalty: f64,
 }
 
-impl Cooling<'_> {
-    fn cycle<P: Problem>(&mut self, context: &mut Context<'_, P>) {
+impl<'a> Cooling<'a> {
+    fn new(settings: &'a Annealing) -> Self {
+        Self { settings, scale: Scale::default(), boost: 1.0, failures: 0, penalty: 1.0 }
+    }
+
+    fn cycle<P: Problem>(&mut self, mut walk: Walk<P, impl Cursor<P>>, context: &mut Context<'_, P>) {
         let (start, first) = (context.best().score, context.evaluations());
-        let (problem, mut walk, mut stages) = (context.problem(), context.walk(), Stages::default());
+        let (problem, mut stages) = (context.problem(), Stages::default());
         walk.cursor.adapt(0.0, start);
         self.scale.measure(&mut walk, context);
         let mut settled = Score::WORST;

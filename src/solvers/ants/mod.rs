@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub(super) use self::colony::Colony;
 use super::parts::{MAX_POPULATION, ensure_patience, ensure_share, ensure_within};
 use crate::Result;
-use crate::search::{Context, Operators, Problem, Solver};
+use crate::search::{Context, Operators, Problem, Solver, ensure_discrete};
 
 /// The most decisions that an ant makes, so that no single ant can hold up the clock.
 const MAX_REBUILT: usize = 1 << 14;
@@ -52,7 +52,8 @@ impl Solver for AntColony {
     const NAME: &str = "aco";
     const ABOUT: &str = "ant colony: the MAX-MIN ant system";
 
-    fn validate<P: Problem>(&self, _: &P, _: &Operators) -> Result<()> {
+    fn validate<P: Problem>(&self, problem: &P, _: &Operators) -> Result<()> {
+        ensure_discrete(problem.encoding())?;
         ensure_within("ants", self.ants, 1..=MAX_POPULATION)?;
         ensure_share("evaporation", self.evaporation)?;
         ensure_within("beta", self.beta, 0.0..=100.0)?;

@@ -64,7 +64,8 @@ impl Solver for Nsga2 {
     }
 
     fn search<P: Problem>(&self, context: &mut Context<'_, P>) {
-        let mut archive = Archive::new(affordable(self.archive, context), context.problem().objectives());
+        let mut archive =
+            Archive::new(affordable(self.archive, context.encoding().decisions()), context.problem().objectives());
         context.take_start();
         for start in context.starts() {
             archive.offer(&start.genome, start.score);

@@ -35,7 +35,7 @@ mod variation;
 
 use std::sync::Arc;
 
-pub(super) use self::selections::find_selection;
+pub(super) use self::selections::{by_fitness, find_selection};
 pub(super) use self::variation::Variation;
 use crate::search::{Encoding, Operators, Rng, Score};
 use crate::{Error, Result};

@@ -17,7 +17,7 @@ pub fn find_selection(name: &str, tournament: usize, operators: &Operators) -> R
 
 /// In proportion to how far a member is below the worst, so that the objective's offset and sign do
 /// not matter. While any member is infeasible, that is measured in violation.
-fn by_fitness(costs: &[Score], parents: &mut [usize], rng: &mut Rng) {
+pub fn by_fitness(costs: &[Score], parents: &mut [usize], rng: &mut Rng) {
     let all_feasible = costs.iter().all(Score::is_feasible);
     let levels = costs.iter().map(|cost| if all_feasible { cost.value() } else { cost.violation });
     let worst = levels.clone().rfind(|level| level.is_finite()).unwrap_or(0.0);

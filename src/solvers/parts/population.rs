@@ -13,8 +13,8 @@ const RESTART_MOVES: usize = 12;
 const STRETCH: f64 = 100.0;
 
 /// As many of `wanted` genomes as are worth their memory and their copying.
-pub fn affordable<P: Problem>(wanted: usize, context: &Context<'_, P>) -> usize {
-    wanted.min((GENES / context.encoding().decisions().max(1)).max(4))
+pub fn affordable(wanted: usize, decisions: usize) -> usize {
+    wanted.min((GENES / decisions.max(1)).max(4))
 }
 
 pub struct Population<'a, P: Problem> {
@@ -32,7 +32,8 @@ impl<'a, P: Problem> Population<'a, P> {
     /// It restarts after `patience` evaluations per decision without a lower cost.
     pub fn seed(size: usize, patience: f64, context: &mut Context<'a, P>) -> Flow<Self> {
         unless_stopped(context.take_start())?;
-        let (Scored { genome: best, score }, size) = (context.best().clone(), affordable(size, context));
+        let (Scored { genome: best, score }, size) =
+            (context.best().clone(), affordable(size, context.encoding().decisions()));
         let mut evaluator = Evaluator::at(&best, Some(score), context);
         let starts = context.starts().iter().map(|start| &start.genome).filter(|&start| *start != best);
         let seeds: Vec<_> = [&best].into_iter().chain(starts).collect();
