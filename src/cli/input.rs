@@ -10,6 +10,7 @@ use crate::model::Fleet;
 use crate::model::Sharing;
 use crate::run::{Constraints, RunFile};
 use crate::scenario::Choice;
+use crate::schedule::Dispatch;
 use crate::{Error, Place, Result};
 
 #[derive(Args)]
@@ -25,6 +26,9 @@ pub struct InputFlags {
     /// How transfers share links: fair, or none for the textbook model [default: fair]
     #[arg(long, value_name = "NAME", value_parser = sharing)]
     sharing: Option<Sharing>,
+    /// How tasks will be started: by the `plan`, or by an executor, by `priority` or `first-come` [default: plan]
+    #[arg(long, value_name = "NAME", value_parser = |text: &str| yaml(text)?.decode::<Dispatch>())]
+    dispatch: Option<Dispatch>,
     /// The problem, or `{NAME: {PARAM: VALUE}}` [default: from the workload]
     #[arg(long, value_name = "NAME", value_parser = choice)]
     problem: Option<Choice>,
@@ -88,7 +92,18 @@ impl InputFlags {
     /// What the flags put in its place.
     pub fn overrides(self) -> RunFile {
         let Self {
-            hardware, machines, sharing, problem, objective, deadline, budget, fleet, max_types, max_vms, ..
+            hardware,
+            machines,
+            sharing,
+            dispatch,
+            problem,
+            objective,
+            deadline,
+            budget,
+            fleet,
+            max_types,
+            max_vms,
+            ..
         } = self;
         let hardware = hardware.as_deref().map(RunFile::path_node);
         let constraints = Constraints { deadline, budget, fleet, max_types, max_vms, confidence: self.confidence };
@@ -96,6 +111,7 @@ impl InputFlags {
             hardware,
             machines,
             sharing,
+            dispatch,
             problem,
             objective,
             constraints,

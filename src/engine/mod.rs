@@ -5,6 +5,7 @@ pub mod arrival;
 pub mod billing;
 pub mod bounds;
 pub mod events;
+pub mod executor;
 pub mod expense;
 pub mod independent;
 pub mod launches;

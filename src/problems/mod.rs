@@ -25,7 +25,12 @@ pub(crate) type BuiltIn = crate::types![
 /// The problems that files can name, in the order that `metasched list` shows.
 pub(crate) fn built_in() -> Vec<NamedProblem> {
     vec![
-        NamedProblem::of::<batch::Batch>().renting(|input| workflow::Rental::of_batch(input, batch::schedule)),
+        NamedProblem::of::<batch::Batch>()
+            .unless(
+                |input| input.goal.dispatch.is_executor(),
+                |input| workflow::Workflow::of_batch(input, batch::schedule),
+            )
+            .renting(|input| workflow::Rental::of_batch(input, batch::schedule)),
         NamedProblem::of::<workflow::Workflow>().renting(|input| workflow::Rental::load(&NoParameters {}, input)),
         NamedProblem::of::<layered::Layered>(),
         NamedProblem::of::<berger::Berger>(),

@@ -9,14 +9,16 @@ use crate::error::ensure;
 use crate::formats::{Format, is_run_file};
 use crate::model::Sharing;
 use crate::scenario::Choice;
+use crate::schedule::Dispatch;
 use crate::search::Stop;
 use crate::{Place, Result};
 
-const KEYS: [&str; 11] = [
+const KEYS: [&str; 12] = [
     "problem",
     "hardware",
     "machines",
     "sharing",
+    "dispatch",
     "workload",
     "noise",
     "objective",
@@ -37,6 +39,8 @@ pub struct RunFile {
     pub machines: Option<usize>,
     /// How transfers share links, in place of what the hardware says.
     pub sharing: Option<Sharing>,
+    /// How tasks will be started.
+    pub dispatch: Option<Dispatch>,
     /// A path or a map.
     pub workload: Option<Node>,
     /// The workload file's format, where the file alone does not tell.
@@ -109,6 +113,7 @@ impl RunFile {
         Ok(Self {
             problem: get("problem").map(Choice::from_node).transpose()?,
             sharing: get("sharing").map(Node::decode).transpose()?,
+            dispatch: get("dispatch").map(Node::decode).transpose()?,
             format: get("format").map(Node::decode).transpose()?,
             noise: get("noise").map(Node::decode).transpose()?,
             objective: get("objective").cloned(),
@@ -119,8 +124,8 @@ impl RunFile {
         })
     }
 
-    /// Takes on the problem, sharing, noise, objective and constraints that a result JSON records. Where the file names
-    /// the same problem, the parameters that it states stay.
+    /// Takes on the problem, sharing, dispatch, noise, objective and constraints that a result JSON records. Where the
+    /// file names the same problem, the parameters that it states stay.
     pub fn adopt(&mut self, result: &Node) -> Result<()> {
         let cause = format!("this result needs a newer metasched: this one reads format {FORMAT}");
         self.result_format = result.get("format").and_then(|format| format.decode().ok());
@@ -129,6 +134,8 @@ impl RunFile {
         let stated = result.get("sharing").map(Node::decode).transpose()?;
         self.sharing = stated.or((self.result_format == Some(1)).then_some(Sharing::None)).or(self.sharing);
         self.noise = result.get("noise").map(Node::decode).transpose()?.or(self.noise);
+        let stated = result.get("dispatch").map(Node::decode).transpose()?;
+        self.dispatch = stated.or(self.result_format.map(|_| Dispatch::Plan)).or(self.dispatch);
         let Some(goal) = result.get("goal") else { return Ok(()) };
         if let Some(problem) = result.get("problem").map(Choice::from_node).transpose()? {
             let mut parameters = result.get("problem_parameters").cloned().unwrap_or_default();
@@ -151,6 +158,7 @@ impl RunFile {
         }
         self.sharing = other.sharing.or(self.sharing);
         self.noise = other.noise.or(self.noise);
+        self.dispatch = other.dispatch.or(self.dispatch);
         choose(&mut self.problem, other.problem);
         choose(&mut self.solver, other.solver);
         self.objective = other.objective.or(self.objective.take());

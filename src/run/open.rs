@@ -36,6 +36,7 @@ impl Registry {
         if let Some(node) = &file.objective {
             (input.goal.objective, input.goal.place) = (Some(Objective::from_node(node)?), node.place.clone());
         }
+        input.goal.dispatch = file.dispatch.unwrap_or_default();
         let solvers: Vec<_> = solvers.iter().cloned().chain(file.constraints.heuristics()).collect();
         let problem = declared.map_or_else(|| self.pick(&input, &solvers).map(Choice::named), Ok)?;
         Run::new(self, problem, input, &file.constraints, files)

@@ -160,6 +160,7 @@ impl Serialize for RunResult {
             "objective": solution.objective,
             "goal": {"objective": goal.objective, "constraints": goal.constraints(self.rents)},
             "sharing": self.sharing,
+            "dispatch": goal.dispatch,
             "metrics": solution.metrics,
             "violations": solution.violations,
         });

@@ -51,8 +51,10 @@ impl<'r> Run<'r> {
         if run.rents() && stated.is_none() {
             run.input.goal.objective = Some(Objective::Metric(Metric::MAKESPAN.name.to_owned()));
         }
+        // A limit that is relative to a heuristic is the same under every dispatch.
+        let dispatch = std::mem::take(&mut run.input.goal.dispatch);
         (run.input.goal.deadline, run.input.goal.budget) = constraints.resolve(|of, metric| run.measure(of, metric))?;
-        run.input.goal.objective = stated;
+        (run.input.goal.objective, run.input.goal.dispatch) = (stated, dispatch);
         run.input.goal.objective = run.input.goal.objective_on(run.input.hardware().unwrap_or(&no_hardware));
         Ok(run)
     }
@@ -175,7 +177,7 @@ impl<'r> Run<'r> {
             solver: String::new(),
             seed: 0,
             stop: Stop::default(),
-            goal: Goal { objective, ..self.input.goal.clone() },
+            goal: Goal { objective, dispatch: solved.solution.dispatch, ..self.input.goal.clone() },
             sharing: self.input.hardware().map(|hardware| hardware.network.sharing).unwrap_or_default(),
             sense: sense(problem),
             notes: self.notes().to_vec(),

@@ -8,6 +8,7 @@ use crate::formats::{HardwareSpec, WorkloadSpec};
 use crate::model::Fleet;
 use crate::model::Sharing;
 use crate::model::units::{Count, Seconds};
+use crate::schedule::Dispatch;
 use crate::search::{Guide, Init};
 
 impl Registry {
@@ -40,6 +41,7 @@ impl Registry {
             "hardware": {"anyOf": [{"type": "string"}, generator.subschema_for::<HardwareSpec>()]},
             "machines": {"type": "integer", "minimum": 1},
             "sharing": Sharing::json_schema(&mut generator),
+            "dispatch": Dispatch::json_schema(&mut generator),
             "workload": {"anyOf": workloads.into_iter().chain(own_forms).collect::<Value>()},
             "noise": generator.subschema_for::<Option<crate::model::Noise>>(),
             "objective": objective,

@@ -48,6 +48,8 @@ pub struct Info {
     pub resources: bool,
     /// Whether it takes runtimes that vary, by the rules of `workflow`.
     pub noise: bool,
+    /// Whether it follows a goal's [`dispatch`](Goal::dispatch).
+    pub dispatches: bool,
     /// The commented run file that `metasched init` prints.
     pub template: Option<&'static str>,
 }
@@ -69,6 +71,7 @@ impl Info {
             rents: false,
             resources: false,
             noise: false,
+            dispatches: false,
             template: None,
         }
     }
@@ -87,12 +90,16 @@ impl Info {
         self.heuristics.iter().map(|&(name, _)| name)
     }
 
-    /// Refuses what it would ignore: types for rent, named resources, and limits on a fleet that is not rented.
+    /// Refuses what it would ignore: types for rent, an executor, named resources, and limits on a fleet that is not rented.
     pub(crate) fn admit(&self, goal: &Goal, hardware: &Hardware, tasks: &[Task]) -> Result<()> {
         let name = self.name;
         if let Some(offer) = hardware.rent.first().filter(|_| !self.rents) {
             let fault = format!("problem `{name}` cannot `rent`: give it `vms`, or use `batch` or `workflow`");
             return Err(offer.vm.place.error(fault));
+        }
+        if goal.dispatch.is_executor() && !self.dispatches {
+            let dispatch = goal.dispatch;
+            return Err(self.cannot(&format!("follow `dispatch: {dispatch}`: use `batch` or `workflow`")));
         }
         if !self.resources
             && let Some(task) = tasks.iter().find(|task| !task.resources.is_empty())

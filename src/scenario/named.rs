@@ -94,8 +94,13 @@ impl NamedProblem {
 
     /// The same, but for hardware with types for rent, where `load` gives the problem.
     pub(crate) fn renting<P: Definition>(self, load: fn(&Input) -> Result<P>) -> Self {
+        self.unless(|input| input.instance().is_ok_and(|instance| instance.rents()), load)
+    }
+
+    /// The same, but for the inputs that `picks`, where `load` gives the problem.
+    pub(crate) fn unless<P: Definition>(self, picks: fn(&Input) -> bool, load: fn(&Input) -> Result<P>) -> Self {
         let (own, info) = (self.load, self.info);
-        let load = move |given: &Node, input: &Input| match input.instance().is_ok_and(|instance| instance.rents()) {
+        let load = move |given: &Node, input: &Input| match picks(input) {
             true => Ok(Box::new(Searched { problem: load(input)?, info }) as Box<dyn Scenario>),
             false => own(given, input),
         };

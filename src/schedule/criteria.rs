@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::check::{Allowance, Measured, fleet, measure};
-use super::{Goal, Objective, Replay, Rule, Schedule, Solution, Transfers, verify};
+use super::{Dispatch, Goal, Objective, Replay, Rule, Schedule, Solution, Transfers, verify};
 use crate::error::ensure;
 use crate::model::{Fleet, Hardware, Instance, Lease, Metric, Metrics, Sense, Task, Timeline, Vm};
 use crate::search::Score;
@@ -36,6 +36,7 @@ pub struct Criteria {
     budget: Option<f64>,
     /// The earliest of the tasks' deadlines, where those are constraints.
     task_deadline: Option<f64>,
+    dispatch: Dispatch,
     fleet: Fleet,
     max_types: Option<u32>,
     max_vms: Option<u32>,
@@ -52,14 +53,25 @@ impl Criteria {
     ) -> Result<Self> {
         let objective = goal.objective_on(hardware).unwrap_or_else(|| Objective::Metric(default.to_owned()));
         let terms = terms(&objective, &metrics).map_err(|error| error.at(&goal.place))?;
-        let Goal { deadline, budget, fleet, max_types, max_vms, .. } = *goal;
+        let Goal { deadline, budget, dispatch, max_types, max_vms, .. } = *goal;
+        let fleet = goal.fleet_in_effect();
         ensure(
             [deadline, budget].iter().flatten().all(|&limit| limit >= 0.0),
             "a deadline or budget must be 0 or more",
         )?;
         ensure(max_types != Some(0) && max_vms != Some(0), "`max_types` and `max_vms` must be at least 1")?;
-        let mut criteria =
-            Self { objective, metrics, terms, deadline, budget, task_deadline: None, fleet, max_types, max_vms };
+        let mut criteria = Self {
+            objective,
+            metrics,
+            terms,
+            deadline,
+            budget,
+            task_deadline: None,
+            dispatch,
+            fleet,
+            max_types,
+            max_vms,
+        };
         if !criteria.optimises(Metric::TARDINESS) {
             let deadlines = tasks.iter().map(|task| task.deadline).filter(|deadline| deadline.is_finite());
             criteria.task_deadline = deadlines.reduce(f64::min);
@@ -109,6 +121,16 @@ impl Criteria {
     /// The highest cost allowed.
     pub fn budget(&self) -> Option<f64> {
         self.budget
+    }
+
+    /// How tasks will be started.
+    pub fn dispatch(&self) -> Dispatch {
+        self.dispatch
+    }
+
+    /// The same on a fixed fleet, where tasks are started in this way.
+    pub(crate) fn under(&self, dispatch: Dispatch) -> Self {
+        Self { dispatch, fleet: Fleet::Fixed, ..self.clone() }
     }
 
     /// When rented VMs are launched and released.

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::Dispatch;
 use crate::document::Node;
 use crate::model::{Fleet, Hardware, Metric, Noise, Task};
 use crate::{Place, Result};
@@ -39,6 +40,8 @@ pub struct Goal {
     pub deadline: Option<f64>,
     /// The highest cost.
     pub budget: Option<f64>,
+    /// How tasks will be started. An executor's fleet is fixed, whatever `fleet` says.
+    pub dispatch: Dispatch,
     /// When rented VMs are launched and released.
     pub fleet: Fleet,
     /// The most types that may be rented.
@@ -77,6 +80,11 @@ impl Goal {
         tasks.iter().any(varies).then(|| self.confidence.unwrap_or(0.95))
     }
 
+    /// When VMs are launched and released, under its dispatch.
+    pub(crate) fn fleet_in_effect(&self) -> Fleet {
+        if self.dispatch.is_executor() { Fleet::Fixed } else { self.fleet }
+    }
+
     /// The key of the first limit that it puts on the fleet.
     pub(crate) fn fleet_limit(&self) -> Option<&'static str> {
         let limits = [
@@ -89,7 +97,7 @@ impl Goal {
 
     /// The constraints as a file would state them, with those on the fleet if the hardware `rents`.
     pub(crate) fn constraints(&self, rents: bool) -> serde_json::Value {
-        let Self { deadline, budget, fleet, max_types, max_vms, .. } = self;
+        let (Self { deadline, budget, max_types, max_vms, .. }, fleet) = (self, self.fleet_in_effect());
         let mut constraints = if rents {
             json!({"deadline": deadline, "budget": budget, "fleet": fleet, "max_types": max_types, "max_vms": max_vms})
         } else {

@@ -2,6 +2,7 @@
 
 mod check;
 mod criteria;
+mod dispatch;
 mod goal;
 mod plan;
 mod rows;
@@ -9,10 +10,11 @@ mod simulation;
 mod solution;
 mod violation;
 
-pub(crate) use check::Allowance;
+pub(crate) use check::{Allowance, ranks_of};
 pub use check::{Replay, Transfer, Transfers, match_rows, replay, replay_delayed, verify};
 pub use criteria::Criteria;
 pub(crate) use criteria::is_late;
+pub use dispatch::Dispatch;
 pub use goal::{Goal, Objective};
 pub(crate) use plan::ANY_VM;
 pub use plan::Plan;

@@ -4,13 +4,15 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use super::Dispatch;
 use crate::model::VmId;
 
 /// In place of a VM: whichever finishes the task first. No platform has a VM of this index.
 pub(crate) const ANY_VM: VmId = VmId::MAX;
 
 /// An order of the tasks that keeps parents first, a VM for each, and when the VMs are launched. Each VM starts its
-/// tasks in the order's sequence.
+/// tasks in the order's sequence. Under an executor's [`Dispatch`], the order is that of the priorities, and the VMs only
+/// say which are rented.
 #[derive(Debug, PartialEq, Serialize)]
 pub struct Plan {
     pub(crate) order: Vec<u32>,
@@ -59,6 +61,12 @@ impl Plan {
     /// The time before which each VM is not launched. Where the list is empty, all may be launched at 0.
     pub fn launches(&self) -> &[f64] {
         &self.launches
+    }
+
+    /// The order in which an executor takes the ready tasks, where it has priorities: each task's place in this one.
+    #[inline]
+    pub(crate) fn ranks(&self, dispatch: Dispatch) -> Option<&[u32]> {
+        (dispatch == Dispatch::Priority).then_some(&self.positions)
     }
 
     #[inline]

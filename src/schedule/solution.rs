@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::{Schedule, Simulation, Transfers, Violation};
+use super::{Dispatch, Schedule, Simulation, Transfers, Violation};
 use crate::model::{Instance, Lease, Rented, Timeline};
 use crate::search::Score;
 
@@ -23,6 +23,8 @@ pub struct Solution {
     pub metrics: IndexMap<String, Option<f64>>,
     /// The rows.
     pub schedule: Schedule,
+    /// How its tasks are started.
+    pub dispatch: Dispatch,
     /// The VMs rented, in a priced run.
     pub leases: Vec<Lease>,
     /// What is rented, type by type.
@@ -57,6 +59,7 @@ impl Solution {
             violations: Vec::new(),
             metrics: IndexMap::new(),
             schedule: Schedule::default(),
+            dispatch: Dispatch::Plan,
             leases: Vec::new(),
             fleet: Vec::new(),
             transfers: Transfers::default(),

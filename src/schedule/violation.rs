@@ -23,6 +23,8 @@ pub enum Rule {
     Precedence,
     /// Tasks that overlap fit on their VM together.
     Capacity,
+    /// A task runs where and when the executor would run it.
+    Dispatch,
     /// A task's own deadline.
     TaskDeadline,
     /// The run's deadline.

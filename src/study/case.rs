@@ -151,8 +151,9 @@ pub(super) fn read<'r>(
     let files = run.files().iter().filter(|path| Some(path.as_path()) != study.path());
     let mut contents = files.map(|path| Fingerprint::of_file(path)).collect::<Result<Vec<_>>>()?;
     contents.extend(run.rents().then(|| Fingerprint::of(&run.input().goal.constraints(true))));
-    let Goal { objective, deadline, budget, noise, confidence, .. } = &run.input().goal;
+    let Goal { objective, deadline, budget, dispatch, noise, confidence, .. } = &run.input().goal;
     contents.extend(confidence.map(|confidence| Fingerprint::of(&(noise, confidence))));
+    contents.extend(dispatch.is_executor().then(|| Fingerprint::of(dispatch)));
     let settings = (run.info().name, run.parameters(), objective, deadline, budget, stop);
     let fingerprint = Fingerprint::of(&(input, contents, settings));
     Ok((run, stop, fingerprint))

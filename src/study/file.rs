@@ -13,8 +13,19 @@ use crate::{Place, Result};
 const DEFAULT_RUNS: usize = 30;
 
 const OWN_KEYS: [&str; 8] = ["title", "instances", "solvers", "init", "guide", "control", "runs", "tune"];
-const RUN_KEYS: [&str; 10] =
-    ["format", "hardware", "machines", "sharing", "problem", "noise", "objective", "constraints", "stop", "seed"];
+const RUN_KEYS: [&str; 11] = [
+    "format",
+    "hardware",
+    "machines",
+    "sharing",
+    "dispatch",
+    "problem",
+    "noise",
+    "objective",
+    "constraints",
+    "stop",
+    "seed",
+];
 
 /// A study file's keys, not yet checked against any instance.
 #[derive(Clone, Debug)]

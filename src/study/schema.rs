@@ -47,7 +47,7 @@ impl Registry {
             "hardware": several(&platform),
             "machines": several(&run["machines"]),
         });
-        for key in ["sharing", "problem", "noise", "objective", "constraints", "stop", "seed"] {
+        for key in ["sharing", "dispatch", "problem", "noise", "objective", "constraints", "stop", "seed"] {
             schema["properties"][key] = run[key].clone();
         }
         schema

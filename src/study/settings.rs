@@ -95,6 +95,7 @@ fn facts(case: &Case<'_>, frame: &Frame) -> Vec<Fact> {
         ("Noise", case.goal.noise.map(|noise| noise.to_string())),
         ("Confidence", case.goal.confidence.map(figure)),
         ("Sharing of links", case.sharing.map(|sharing| plain(&json!(sharing)))),
+        ("Dispatch", case.goal.dispatch.is_executor().then(|| case.goal.dispatch.to_string())),
         ("Stop", Some(plain(&json!(case.stop)))),
         ("Reference point", filled(corners.join(", "))),
         ("Input", filled(case.notes.join("; "))),

@@ -13,6 +13,7 @@ pub(super) const INFO: Info = Info {
     rents: true,
     noise: true,
     resources: true,
+    dispatches: true,
     template: Some(include_str!("template.yaml")),
     ..Info::new("batch", "independent tasks, each on one core")
 };

@@ -70,6 +70,7 @@ impl Batch {
             };
             return Err(task.error(format_args!("{what}, which problem `batch` would ignore; use `workflow`")));
         }
+        ensure(!goal.dispatch.is_executor(), "an executor's `dispatch` takes the problem `Workflow`")?;
         let criteria = Criteria::new(goal, &definition::INFO, instance.hardware(), instance.tasks())?;
         let (cores, most) = (Cores::new(instance), Assignment::MAX_BINS);
         ensure(!cores.whole_vms, format_args!("problem `batch` takes at most {most} cores; use `workflow`"))?;

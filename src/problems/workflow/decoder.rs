@@ -2,10 +2,12 @@
 
 use super::{Plan, Workflow};
 use crate::engine::billing::{Tally, Usage};
+use crate::engine::executor::Executor;
 use crate::engine::launches::Launcher;
 use crate::engine::list::GiveUp;
 use crate::engine::player::Player;
 use crate::model::{Metrics, Timeline};
+use crate::schedule::Dispatch;
 
 /// Up to this many tasks, every plan gets its best launches. Past it that would slow the search too much, and only
 /// the plans that it ends with do.
@@ -19,16 +21,24 @@ pub(super) struct Decoder<'a> {
     tally: Tally,
     /// None where the goal does not pay for leases.
     launcher: Option<Launcher<'a>>,
+    /// Plays in place of the player, where the goal's dispatch says so.
+    executor: Option<(Box<Executor<'a>>, Dispatch)>,
 }
 
 impl<'a> Decoder<'a> {
     pub fn new(Workflow { tables, criteria, needs, .. }: &'a Workflow) -> Self {
-        let launcher = needs.leases.then(|| Launcher::new(tables, criteria));
-        Self { player: Player::new(tables), tally: Tally::new(tables.vms.len()), launcher }
+        let dispatch = criteria.dispatch();
+        let executor = dispatch.is_executor().then(|| (Box::new(Executor::new(tables)), dispatch));
+        let launcher = (needs.leases && executor.is_none()).then(|| Launcher::new(tables, criteria));
+        Self { player: Player::new(tables), tally: Tally::new(tables.vms.len()), launcher, executor }
     }
 
     /// Plays and measures a whole plan.
     pub fn decode(&mut self, plan: &Plan) -> Metrics {
+        if let Some((executor, dispatch)) = &mut self.executor {
+            executor.play(plan.ranks(*dispatch), |_| 1.0);
+            return executor.metrics();
+        }
         self.launch(plan);
         self.player.play(plan);
         self.measure(plan, |_, _| false)
@@ -63,7 +73,8 @@ impl<'a> Decoder<'a> {
 
     /// Each VM's use, where the goal pays for leases.
     pub fn usage(&self) -> &[Usage] {
-        self.launcher.as_ref().map_or(&[], Launcher::usage)
+        let executed = self.executor.as_ref().map(|(executor, _)| executor.usage());
+        executed.unwrap_or_else(|| self.launcher.as_ref().map_or(&[], Launcher::usage))
     }
 
     /// Where and when the plan that was just measured runs each task.

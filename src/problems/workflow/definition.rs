@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::dispatch::Policy;
 use super::provisioning::Provisioning;
 use super::{Heuristic, Plan, Workflow, generate};
 use crate::engine::bounds::Bounds;
@@ -15,9 +16,11 @@ use crate::{Error, Result};
 /// The points of the chart of busy cores.
 const CHART_POINTS: usize = 120;
 
-const HEURISTICS: [(&str, &str); Heuristic::ALL.len() + Provisioning::ALL.len()] = {
+const HEURISTICS: [(&str, &str); Heuristic::ALL.len() + Provisioning::ALL.len() + Policy::ALL.len()] = {
     let mut all = [("", ""); _];
-    let (listing, provisioning) = all.split_at_mut(Heuristic::ALL.len());
+    let (listing, others) = all.split_at_mut(Heuristic::ALL.len());
+    let (provisioning, executors) = others.split_at_mut(Provisioning::ALL.len());
+    executors.copy_from_slice(Policy::LISTED);
     listing.copy_from_slice(&Heuristic::LISTED);
     provisioning.copy_from_slice(Provisioning::LISTED);
     all
@@ -29,6 +32,7 @@ impl Definition for Workflow {
         rents: true,
         noise: true,
         resources: true,
+        dispatches: true,
         template: Some(include_str!("template.yaml")),
         ..Info::new("workflow", "task graphs, release times, and tasks that share a VM's cores and RAM")
     };
@@ -44,10 +48,16 @@ impl Definition for Workflow {
     }
 
     fn solution(&self, plan: &Plan) -> Solution {
+        if self.has_executor() {
+            return self.executed(plan);
+        }
         self.present(self.timeline(&self.retimed(plan, &|| false)))
     }
 
     fn heuristic(&self, name: &str) -> Result<Solution> {
+        if self.has_executor() || Policy::named(name).is_ok() {
+            return self.executed_heuristic(name);
+        }
         if let Ok(heuristic) = Provisioning::named(name) {
             let mut leased = heuristic
                 .run(self, &|_, _| true, &|| false)
@@ -60,6 +70,9 @@ impl Definition for Workflow {
 
     /// Tasks that the rows leave out, or put on a VM that is gone, go where they finish first.
     fn encode(&self, rows: &[Row]) -> Result<Plan> {
+        if self.has_executor() {
+            return self.encode_priorities(rows);
+        }
         let (tables, Replay { slots: given, timeline, .. }) = (&*self.tables, replay(self.instance(), rows)?);
         let times =
             |task: usize| given[task].map(|slot| [slot.start, slot.finish].map(|time| time.max(0.0).abs().to_bits()));
@@ -74,6 +87,9 @@ impl Definition for Workflow {
     }
 
     fn check(&self, rows: &[Row]) -> Result<Solution> {
+        if self.has_executor() {
+            return self.criteria.check_executed(self.instance(), rows);
+        }
         Ok(self.criteria.check(self.instance(), replay(self.instance(), rows)?, |_| Vec::new()))
     }
 
@@ -101,7 +117,7 @@ impl Workflow {
     }
 
     /// Shows where the graph, and where the hardware, holds the schedule back.
-    fn busy_cores(&self, timeline: &Timeline) -> Option<View> {
+    pub(super) fn busy_cores(&self, timeline: &Timeline) -> Option<View> {
         let width = Some(timeline.makespan() / CHART_POINTS as f64).filter(|width| width.is_normal())?;
         let mut busy = [0.0; CHART_POINTS];
         for (slot, task) in timeline.slots.iter().zip(&self.tables.tasks) {

@@ -17,6 +17,8 @@ pub struct OrderedAssignment {
     tables: Arc<Tables>,
     pub(super) assignment: Assignment,
     tasks: Arc<[u32]>,
+    /// Whether the order makes a difference.
+    pub(super) is_ordered: bool,
 }
 
 impl OrderedAssignment {
@@ -29,7 +31,7 @@ impl OrderedAssignment {
 
     /// With these VMs for each task, in place of the instance's.
     pub(super) fn onto(tables: Arc<Tables>, assignment: Assignment) -> Self {
-        Self { tasks: (0..tables.tasks.len() as u32).collect(), tables, assignment }
+        Self { tasks: (0..tables.tasks.len() as u32).collect(), tables, assignment, is_ordered: true }
     }
 
     /// The positions that a task can take without passing a parent or a child.
@@ -124,7 +126,7 @@ impl Encoding for OrderedAssignment {
     }
 
     fn is_singleton(&self) -> bool {
-        self.tasks.len() <= 1 && self.assignment.is_singleton()
+        (self.tasks.len() <= 1 || !self.is_ordered) && self.assignment.is_singleton()
     }
 
     fn move_to(&self, plan: &Plan, decision: usize, option: u32) -> Option<Change> {

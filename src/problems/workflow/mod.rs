@@ -5,6 +5,7 @@
 mod cursor;
 mod decoder;
 mod definition;
+mod dispatch;
 mod encoding;
 mod generate;
 mod guide;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::cursor::PlanCursor;
 use super::decoder::Decoder;
+use super::dispatch::{self, PriorityCursor};
 use super::guide::{self, Guidance};
 use super::needs::Needs;
 use super::shared_cursor::SharedCursor;
@@ -41,6 +42,8 @@ pub struct Workflow {
     pub(super) criteria: Criteria,
     pub(super) needs: Needs,
     pub(super) guidance: Arc<Guidance>,
+    /// Runs one of `batch`'s heuristics, where this stands for that problem.
+    pub(super) batch_heuristic: Option<dispatch::BatchHeuristic>,
 }
 
 impl Workflow {
@@ -57,10 +60,11 @@ impl Workflow {
     }
 
     pub(super) fn of(instance: Arc<Instance>, criteria: Criteria) -> Self {
+        let instance = dispatch::fixed(instance, criteria.dispatch());
         let tables = Arc::new(Tables::new(&instance));
-        let encoding = OrderedAssignment::new(tables.clone(), false);
+        let encoding = dispatch::encoding(&tables, criteria.dispatch());
         let guidance = Arc::new(Guidance::new(&criteria, instance.hardware()));
-        Self { tables, encoding, needs: Needs::new(&criteria), criteria, guidance }
+        Self { tables, encoding, needs: Needs::new(&criteria), criteria, guidance, batch_heuristic: None }
     }
 
     /// The workload on its hardware.
@@ -71,6 +75,9 @@ impl Workflow {
     /// Where and when a plan runs each task. Each starts as early as it can, and VMs are launched later than the plan
     /// says where the goal gains from that.
     pub fn timeline(&self, plan: &Plan) -> Timeline {
+        if self.has_executor() {
+            return self.execute(plan).timeline();
+        }
         if !self.needs.leases {
             return self.tables.play(&Plan { launches: Vec::new(), ..plan.clone() });
         }
@@ -80,7 +87,11 @@ impl Workflow {
     }
 
     /// A plan that is no worse than a valid timeline of this instance, such as a [`Heuristic`](super::Heuristic)'s.
+    /// Under an executor it only has priorities in the order of the starts.
     pub fn plan(&self, timeline: &Timeline) -> Plan {
+        if self.has_executor() {
+            return self.prioritised(timeline.order(self.instance().graph()), &timeline.slots);
+        }
         self.launched(self.tables.plan(timeline, Direction::Forward), &timeline.launches)
     }
 
@@ -158,15 +169,16 @@ impl Problem for Workflow {
     }
 
     fn singleton_is_optimal(&self) -> bool {
-        true
+        !self.has_executor()
     }
 
     fn prepare(&self, preparation: &mut Preparation<'_, Self>) {
-        starts::offer(self, preparation);
+        if self.has_executor() { dispatch::offer(self, preparation) } else { starts::offer(self, preparation) }
     }
 
     fn cursor(&self, start: Plan, guide: Guide) -> impl Cursor<Self> {
         let cursor: Box<dyn Cursor<Self>> = match self.tables.contended {
+            _ if self.has_executor() => Box::new(PriorityCursor::new(self, start, guide)),
             true => Box::new(SharedCursor::new(self, start, guide)),
             false => Box::new(PlanCursor::new(self, start, guide)),
         };
@@ -174,10 +186,12 @@ impl Problem for Workflow {
     }
 
     fn shortlist(&self, decision: usize, rated: &mut Vec<(u32, f64)>) {
-        self.guidance.shortlist(&self.tables, decision, rated);
+        if !self.has_executor() || decision >= self.tables.tasks.len() {
+            self.guidance.shortlist(&self.tables, decision, rated);
+        }
     }
 
     fn recipe(&self) -> Option<Recipe<Self>> {
-        Some(recipe::search)
+        Some(if self.has_executor() { dispatch::search } else { recipe::search })
     }
 }

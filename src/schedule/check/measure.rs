@@ -45,11 +45,12 @@ pub fn measure(instance: &Instance, timeline: &Timeline, allowance: Allowance) -
         work.true_busy += duration * f64::from(task.cores);
         work.longest = work.longest.max(duration);
     }
-    for (sender, transfer) in instance.workload().edges.iter().filter_map(|edge| placed.transfer(edge)) {
-        works[sender].end = works[sender].end.max(transfer.finish);
-    }
     if instance.is_fixed() {
         works.iter_mut().for_each(|work| work.end = metrics.makespan);
+    } else {
+        for (sender, transfer) in instance.workload().edges.iter().filter_map(|edge| placed.transfer(edge)) {
+            works[sender].end = works[sender].end.max(transfer.finish);
+        }
     }
     // For each VM in use, its busy core-seconds and all those of its lease.
     let mut shares = Vec::new();

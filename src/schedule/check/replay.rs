@@ -40,7 +40,7 @@ pub fn match_rows<'r>(tasks: &[Task], rows: &'r [Row], violations: &mut Vec<Viol
 }
 
 /// A table's cells lose their last spaces, so a name is known without them too.
-fn index_by_name<'n>(names: impl Iterator<Item = &'n str> + Clone) -> HashMap<&'n str, usize> {
+pub(super) fn index_by_name<'n>(names: impl Iterator<Item = &'n str> + Clone) -> HashMap<&'n str, usize> {
     let padded = names.clone().zip(0..).filter(|(name, _)| name.ends_with(char::is_whitespace));
     padded.map(|(name, index)| (name.trim_end(), index)).chain(names.zip(0..)).collect()
 }

@@ -108,8 +108,13 @@ impl Network {
     }
 
     pub fn next_arrival(&mut self) -> Option<Arrival> {
+        self.next_arrival_by(f64::MAX)
+    }
+
+    /// The same, if it comes by this time. The links are played no further.
+    pub fn next_arrival_by(&mut self, limit: f64) -> Option<Arrival> {
         while self.arrivals.is_empty() {
-            let now = Some(least(&self.starts).min(least(&self.alarms))).filter(|now| now.is_finite())?;
+            let now = Some(least(&self.starts).min(least(&self.alarms))).filter(|&now| now <= limit)?;
             while least(&self.alarms) <= now {
                 let Reverse((_, link)) = self.alarms.pop()?;
                 if self.links[link].alarm == now {

@@ -88,6 +88,8 @@ pub(super) struct Placed<'a> {
     pub slots: Vec<Option<Slot>>,
     /// Infinite for a VM with no task.
     pub ups: Vec<f64>,
+    /// When an executor gave each task its VM. Empty for a plan.
+    taken: &'a [f64],
     arrivals: OnceCell<Arrivals>,
 }
 
@@ -108,7 +110,7 @@ impl<'a> Placed<'a> {
         slots.iter().flatten().for_each(|slot| ups[slot.vm] = slot.start.min(ups[slot.vm]));
         if instance.rules() == Rules::Format1 {
             ups.iter_mut().zip(vms).for_each(|(up, vm)| *up = up.max(vm.boot));
-            return Self { instance, slots, ups, arrivals: OnceCell::new() };
+            return Self { instance, slots, ups, taken: &[], arrivals: OnceCell::new() };
         }
         let settled = Vec::from_iter(vms.iter().enumerate().map(|(index, vm)| settled_up(instance, vm, launch(index))));
         let crossings = instance.workload().edges.iter().filter_map(|edge| crossing(instance, &slots, edge));
@@ -123,7 +125,17 @@ impl<'a> Placed<'a> {
         for ((up, settled), vm) in ups.iter_mut().zip(settled).zip(vms).filter(|((up, _), _)| up.is_finite()) {
             *up = settled.unwrap_or(up.max(vm.boot));
         }
-        Self { instance, slots, ups, arrivals: OnceCell::new() }
+        Self { instance, slots, ups, taken: &[], arrivals: OnceCell::new() }
+    }
+
+    /// The same, where each task sends for its inputs when an executor has `taken` it.
+    pub fn fetching(self, taken: &'a [f64]) -> Self {
+        Self { taken, ..self }
+    }
+
+    /// From when the VM of an edge's child takes its data.
+    pub fn wanted(&self, edge: &Edge, vm: usize) -> f64 {
+        self.taken.get(edge.to as usize).copied().unwrap_or(self.ups[vm])
     }
 
     /// The tasks that have a slot.
@@ -147,7 +159,7 @@ impl<'a> Placed<'a> {
                 (self.instance, Network::new(self.instance.vms()), Arrivals::default());
             let flows = instance.workload().edges.iter().enumerate().filter_map(|(index, edge)| {
                 let (_, parent, child) = crossing(instance, &self.slots, edge)?;
-                flow(instance, index, parent, child.vm, self.ups[child.vm])
+                flow(instance, index, parent, child.vm, self.wanted(edge, child.vm))
             });
             flows.for_each(|(start, flow)| network.add(start, flow));
             std::iter::from_fn(|| network.next_arrival()).for_each(|arrival| arrivals.note(instance, arrival));
@@ -159,7 +171,7 @@ impl<'a> Placed<'a> {
     /// An edge's sending VM and its transfer, if it makes one.
     pub fn transfer(&self, edge: &Edge) -> Option<(usize, Transfer<'a>)> {
         let (_, parent, child) = crossing(self.instance, &self.slots, edge)?;
-        let (start, alone) = passage(self.instance, edge, parent, child.vm, self.ups[child.vm]);
+        let (start, alone) = passage(self.instance, edge, parent, child.vm, self.wanted(edge, child.vm));
         let finish = self.arrival(edge).map_or(alone, |arrival| arrival.time);
         let [from, to] = [edge.from, edge.to].map(|task| &*self.instance.tasks()[task as usize].name);
         Some((parent.vm, Transfer { from, to, start, finish }))
@@ -196,17 +208,23 @@ pub struct Transfer<'a> {
 
 /// A solution's transfers. They are worked out only when someone reads them.
 #[derive(Clone, Default)]
-pub struct Transfers(Option<(Arc<Instance>, Arc<Timeline>)>);
+pub struct Transfers(Option<(Arc<Instance>, Arc<Timeline>)>, Arc<[f64]>);
 
 impl Transfers {
     pub(crate) fn of(instance: &Arc<Instance>, timeline: &Timeline) -> Self {
-        Self((!instance.workload().edges.is_empty()).then(|| (instance.clone(), Arc::new(timeline.clone()))))
+        let has_edges = !instance.workload().edges.is_empty();
+        Self(has_edges.then(|| (instance.clone(), Arc::new(timeline.clone()))), Arc::default())
+    }
+
+    /// The same, where each task sends for its inputs when an executor has `taken` it.
+    pub(super) fn fetching(self, taken: &[f64]) -> Self {
+        Self(self.0, taken.into())
     }
 
     /// In the order of the workload's edges.
     pub fn iter(&self) -> impl Iterator<Item = Transfer<'_>> {
         self.0.iter().flat_map(|(instance, timeline)| {
-            let placed = Placed::of(instance, timeline);
+            let placed = Placed::of(instance, timeline).fetching(&self.1);
             instance.workload().edges.iter().filter_map(move |edge| Some(placed.transfer(edge)?.1))
         })
     }

@@ -75,8 +75,10 @@ impl Audit<'_> {
         }
         for edge in instance.graph().inputs(index) {
             let Some(parent) = self.placed.slots[edge.from as usize] else { continue };
-            let ((_, arrival), name) =
-                (passage(instance, edge, parent, vm, up), &instance.tasks()[edge.from as usize].name);
+            let ((_, arrival), name) = (
+                passage(instance, edge, parent, vm, self.placed.wanted(edge, vm)),
+                &instance.tasks()[edge.from as usize].name,
+            );
             // Each transfer that it met may have begun early or late by a rounded time.
             let (arrival, met) = self.placed.arrival(edge).map_or((arrival, 0), |flow| (flow.time, flow.met));
             if start + met as f64 * allowance.at(arrival) < arrival {

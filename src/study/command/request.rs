@@ -49,6 +49,7 @@ pub fn json(run: &Run<'_>, case: &Case<'_>, seed: u64) -> Result<Vec<u8>> {
         "billing": hardware.billing,
         "minimum_billing": hardware.minimum_billing,
         "sharing": hardware.network.sharing,
+        "dispatch": case.goal.dispatch,
         "workload": input.own_workload,
     });
     request["hosts"] = hardware.hosts.iter().map(host).collect();
