@@ -4,6 +4,7 @@ mod authoring;
 mod check;
 mod compare;
 mod export;
+mod gain;
 mod input;
 mod list;
 mod progress;

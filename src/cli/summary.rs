@@ -197,6 +197,7 @@ pub fn solved(result: &RunResult, run: &Run<'_>) -> String {
         } else if let Some((start, gain)) = solved.start.zip(result.gain_over_start()) {
             lines.add("start", format_args!("{}; a gain of {:.2}% over it", figure(start), 100.0 * gain));
         }
+        super::gain::over_fcfs(result, run).into_iter().for_each(|gain| lines.add("fcfs", gain));
         lines.metrics(&solved.solution);
     }
     if !rents {

@@ -7,7 +7,7 @@ mod recipe;
 use std::sync::Arc;
 
 pub(super) use cursor::PriorityCursor;
-pub(super) use recipe::{offer, search};
+pub(super) use recipe::{offer, search, search_fully};
 
 use super::{OrderedAssignment, Plan, Workflow};
 use crate::Result;

@@ -8,7 +8,8 @@ use crate::engine::tables::Direction::Forward;
 use crate::problems::workflow::starts::Rule;
 use crate::problems::workflow::{Heuristic, Workflow};
 use crate::schedule::Dispatch;
-use crate::search::{Context, Guide, Init, Preparation, Problem, Score};
+use crate::search::{Context, Guide, Init, Preparation, Problem, Score, Solver};
+use crate::solvers::Annealing;
 
 /// The share of a time limit after which only the executors' own priorities are tried.
 const STARTS_SHARE: f64 = 0.4;
@@ -68,4 +69,10 @@ pub fn search(context: &mut Context<'_, Workflow>) {
             }
         }
     });
+}
+
+/// The same, and then annealing: all that `auto` does.
+pub fn search_fully(context: &mut Context<'_, Workflow>) {
+    search(context);
+    Annealing { cycles: 1, ..Annealing::default() }.search(context);
 }

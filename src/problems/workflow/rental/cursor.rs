@@ -39,6 +39,9 @@ impl Cursor<Rental> for FleetCursor<'_> {
         if self.1 == Guide::None {
             return encoding.propose(plan, rng);
         }
+        if let Some(change) = problem.change_fleet(plan, rng) {
+            return change;
+        }
         let task = rng.below(plan.vms.len());
         let (own, used, window) = (plan.vms[task], rng.pick(&plan.vms), encoding.window(plan, task));
         let (to, of) = (window.start + rng.below(window.len()), problem.pick_type(problem.type_of(own), rng));

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{NamedHeuristic, Rental};
+use super::Rental;
 use crate::engine::bounds::Bounds;
 use crate::model::{Instance, MAX_VMS, Timeline, Vm};
+use crate::problems::workflow::dispatch::{BatchHeuristic, Policy};
 use crate::problems::workflow::provisioning::Provisioning;
 use crate::problems::workflow::{Heuristic, Plan, Workflow};
 use crate::scenario::{Definition, Info, Input, NoParameters};
@@ -30,6 +31,9 @@ impl Definition for Rental {
     }
 
     fn solution(&self, plan: &Plan) -> Solution {
+        if self.has_executor() {
+            return self.executed(plan);
+        }
         let (vms, plan) = self.draw(plan);
         let fleet = self.named(&vms);
         let timeline = fleet.timeline(&fleet.retimed(&plan, &|| false));
@@ -40,6 +44,9 @@ impl Definition for Rental {
 
     /// A heuristic that cannot rent gets as many VMs of each type as it could use, or as the limits allow.
     fn heuristic(&self, name: &str) -> Result<Solution> {
+        if self.has_executor() || Policy::named(name).is_ok() {
+            return self.executed_heuristic(name);
+        }
         if let Ok(heuristic) = Provisioning::named(name) {
             let plan = self
                 .provision(heuristic, &|| false)
@@ -77,6 +84,9 @@ impl Definition for Rental {
 
     fn check(&self, rows: &[Row]) -> Result<Solution> {
         let fleet = Arc::new(self.catalogue.fleet_of(rows.iter().map(|row| &*row.vm))?);
+        if self.has_executor() {
+            return self.criteria.check_executed(&fleet, rows);
+        }
         Ok(self.criteria.check(&fleet, replay(&fleet, rows)?, |_| Vec::new()))
     }
 
@@ -87,7 +97,7 @@ impl Definition for Rental {
 
 impl Rental {
     /// The problem as `batch` has it: independent tasks, and that problem's heuristics.
-    pub(crate) fn of_batch(input: &Input, heuristic: NamedHeuristic) -> Result<Self> {
+    pub(crate) fn of_batch(input: &Input, heuristic: BatchHeuristic) -> Result<Self> {
         input.instance()?.require_independent("batch")?;
         Ok(Self { batch_heuristic: Some(heuristic), ..Self::load(&NoParameters {}, input)? })
     }

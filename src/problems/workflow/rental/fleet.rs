@@ -196,7 +196,7 @@ impl Trial {
 }
 
 /// Gives up a few VMs, takes a few of one type, or trades the ones for about as much throughput in the others.
-fn trade(fleet: &mut Fleet, problem: &Rental, horizon: f64, rng: &mut Rng) {
+pub fn trade(fleet: &mut Fleet, problem: &Rental, horizon: f64, rng: &mut Rng) {
     let (first, throughput) = (rng.below(fleet.vms.len()), &problem.offers.throughput);
     // The types in use are as likely as each other, or the few fast VMs among many slow ones would seldom change.
     let of =

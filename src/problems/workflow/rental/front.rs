@@ -49,9 +49,13 @@ pub fn search(context: &mut Context<'_, Rental>) {
         let mut aim = Aim { criteria: &criteria, keep: &mut keep };
         context.portion(share, unbudgeted, |context| attempt(&start, &pace, 3.0, &mut aim, context));
     }
+    report(front, context);
+}
+
+pub fn report(mut front: Vec<Scored<Plan>>, context: &mut Context<'_, Rental>) {
     front.sort_by(|one, other| one.score.total_cmp(&other.score));
     front.iter().for_each(|point| _ = context.offer(&point.genome, point.score));
-    context.report_front(thinned(front, problem.objectives()));
+    context.report_front(thinned(front, context.problem().objectives()));
 }
 
 /// The golden ratio spreads the deadlines over the front, more densely where it is steep. Of a few near each, the one
@@ -70,7 +74,7 @@ fn next_deadline(front: &[Scored<Plan>], [time, other]: [usize; 2], turn: usize,
     at(places.into_iter().max_by(|one, other| bulge(one).total_cmp(&bulge(other))).unwrap_or(centre))
 }
 
-fn keep(front: &mut Vec<Scored<Plan>>, score: Score, plan: &dyn Fn() -> Plan) {
+pub fn keep(front: &mut Vec<Scored<Plan>>, score: Score, plan: &dyn Fn() -> Plan) {
     if make_room(front, score, |point| point.score) {
         front.push(Scored { genome: plan(), score });
     }

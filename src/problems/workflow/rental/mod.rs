@@ -5,6 +5,7 @@
 
 mod cursor;
 mod definition;
+mod dispatch;
 mod fleet;
 mod front;
 mod limits;
@@ -19,6 +20,7 @@ use itertools::Itertools;
 use self::limits::Limits;
 use self::offers::Offers;
 use super::decoder::Decoder;
+use super::dispatch::BatchHeuristic;
 use super::{OrderedAssignment, Plan, Workflow};
 use crate::Result;
 use crate::encodings::Assignment;
@@ -28,8 +30,6 @@ use crate::model::{Hardware, Instance, MAX_VMS, Metric, Metrics, Timeline, Vm, V
 use crate::scenario::Definition;
 use crate::schedule::{Criteria, Goal};
 use crate::search::{Cursor, Guide, Preparation, Problem, Recipe, Score};
-
-type NamedHeuristic = fn(&Arc<Instance>, &str) -> Result<Timeline>;
 
 /// Tasks on hardware with types for [rent](Hardware::rent). It is what `batch` and `workflow` become there.
 ///
@@ -56,6 +56,7 @@ pub struct Rental {
     stand_ins: Vec<Option<usize>>,
     /// The user's goal. That of `types` may also watch the leases, for the sake of the limits.
     criteria: Criteria,
+    goal: Goal,
     limits: Limits,
     expense: Expense,
     offers: Offers,
@@ -63,7 +64,7 @@ pub struct Rental {
     firsts: Vec<usize>,
     encoding: OrderedAssignment,
     /// Runs one of `batch`'s heuristics, where this stands for that problem.
-    batch_heuristic: Option<NamedHeuristic>,
+    batch_heuristic: Option<BatchHeuristic>,
 }
 
 impl Rental {
@@ -76,7 +77,7 @@ impl Rental {
     /// The same, for a workload that is already bound to such hardware.
     pub fn with_goal(catalogue: Arc<Instance>, goal: &Goal) -> Result<Self> {
         ensure(catalogue.rents(), "the hardware has nothing to `rent`; use `Workflow` or `Batch`")?;
-        let catalogue = Arc::new(Instance::clone(&catalogue).with_fleet(goal.fleet));
+        let catalogue = Arc::new(Instance::clone(&catalogue).with_fleet(goal.fleet_in_effect()));
         let criteria_of = |goal: &Goal| Criteria::new(goal, &Workflow::INFO, catalogue.hardware(), catalogue.tasks());
         let (criteria, limits) = (criteria_of(goal)?, Limits::new(goal, catalogue.hardware()));
         let minds_leases = limits.any() || criteria.uses(Metric::UTILIZATION) || criteria.uses(Metric::IMBALANCE);
@@ -98,6 +99,7 @@ impl Rental {
             types,
             stand_ins,
             criteria,
+            goal: goal.clone(),
             limits,
             expense,
             offers,
@@ -135,7 +137,7 @@ impl Rental {
 
     /// The types of the VMs that a plan uses, and the plan on those alone.
     fn draw(&self, plan: &Plan) -> (Vec<usize>, Plan) {
-        let used = Vec::from_iter(plan.vms.iter().copied().sorted_unstable().dedup());
+        let used = Vec::from_iter(plan.vms.iter().copied().chain(self.standing()).sorted_unstable().dedup());
         let vms = plan.vms.iter().map(|vm| used.partition_point(|other| other < vm) as VmId).collect();
         let launches = used.iter().filter_map(|&vm| plan.launches.get(usize::from(vm)).copied()).collect();
         let plan = Plan { order: plan.order.clone(), vms, launches, positions: plan.positions.clone() };
@@ -219,11 +221,11 @@ impl Problem for Rental {
     }
 
     fn singleton_is_optimal(&self) -> bool {
-        self.types.instance().vms().len() == 1
+        self.types.instance().vms().len() == 1 && !self.has_executor()
     }
 
     fn prepare(&self, preparation: &mut Preparation<'_, Self>) {
-        starts::offer(self, preparation);
+        if self.has_executor() { dispatch::offer(self, preparation) } else { starts::offer(self, preparation) }
     }
 
     fn cursor(&self, start: Plan, guide: Guide) -> impl Cursor<Self> {
@@ -235,10 +237,13 @@ impl Problem for Rental {
     }
 
     fn recipe(&self) -> Option<Recipe<Self>> {
-        Some(recipe::search)
+        Some(if self.has_executor() { dispatch::search } else { recipe::search })
     }
 
     fn front_recipe(&self) -> Option<Recipe<Self>> {
+        if self.has_executor() {
+            return Some(dispatch::search_front);
+        }
         self.criteria.optimises(Metric::MAKESPAN).then_some(front::search)
     }
 }
