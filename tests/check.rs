@@ -3,7 +3,7 @@
 use metasched::Place;
 use metasched::document::Node;
 use metasched::formats::{ReadOptions, parse_schedule};
-use metasched::model::Slot;
+use metasched::model::{Sharing, Slot};
 use metasched::prelude::*;
 use metasched::schedule::{Rule, verify};
 
@@ -33,6 +33,12 @@ fn spans(solution: &Solution) -> Vec<[f64; 2]> {
     assert_eq!(solution.violations, [""; 0]);
     let leases = solution.leases.iter().map(|lease| [lease.start, lease.end]);
     leases.chain(solution.transfers.iter().map(|transfer| [transfer.start, transfer.finish])).collect()
+}
+
+fn unshared(instance: &Instance) -> Instance {
+    let mut hardware = instance.hardware().clone();
+    hardware.network.sharing = Sharing::None;
+    Instance::new(instance.workload().clone(), hardware).unwrap()
 }
 
 /// `a` takes 4 s on `x`, and `b` 2 s on `y`, which boots for 10 s. A second costs 1 on `x` and 10 on `y`.
@@ -78,6 +84,8 @@ fn only_data_between_two_vms_make_a_transfer() {
 #[test]
 fn a_vm_is_launched_as_stated_or_else_by_the_starts_or_by_its_first_sender() {
     let pair = pair("size: 30", 50);
+    assert_eq!(spans(&check(&pair, "task,vm,start a,x,20 b,y,50")), [[20.0, 27.0], [14.0, 52.0], [24.0, 27.0]]);
+    let pair = unshared(&pair);
     let spans = |schedule| spans(&check(&pair, schedule));
     assert_eq!(spans("task,vm,start a,x,20 b,y,50"), [[20.0, 50.0], [37.0, 52.0], [47.0, 50.0]]);
     assert_eq!(spans("task,vm,start,launch a,x,20,5 b,y,50,8"), [[5.0, 27.0], [8.0, 52.0], [24.0, 27.0]]);
@@ -97,7 +105,7 @@ fn a_results_leases_give_the_launches_that_its_rows_lack() {
 
 #[test]
 fn wrong_launches_are_named() {
-    let pair = pair("size: 30", 0);
+    let pair = unshared(&pair("size: 30", 0));
     let cases = [
         ("a,x,0,0 b,y,7,-6", "VM `y` is launched at -6, before 0"),
         ("a,x,0,1 b,y,13,0", "task `a` starts at 0, before the boot of VM `x` ends at 1"),

@@ -127,7 +127,7 @@ impl Case {
         let file = json!({
             "objective": goal,
             "constraints": constraints,
-            "hardware": {"billing": billing, "network": {"same_datacenter": {"latency": latency}}, "vms": vms},
+            "hardware": {"billing": billing, "network": {"same_datacenter": {"latency": latency}, "sharing": "none"}, "vms": vms},
             "workload": {"tasks": Vec::from_iter(tasks.into_iter().map(|task| task.keys)), "edges": edges},
         });
         let lines = ["{\"name\"", "{\"from\"", "\"hardware\"", "\"workload\""];

@@ -22,8 +22,7 @@ pub fn against_pymoo(registry: &Registry) {
     workloads.push(("generated", example["workload"].clone()));
     let rows = in_pairs(&workloads, |(name, workload)| {
         let goal = json!({"pareto": ["makespan", "cost"]});
-        let file =
-            json!({"problem": "workflow", "hardware": example["hardware"], "workload": workload, "objective": goal});
+        let file = json!({"problem": "workflow", "sharing": "none", "hardware": example["hardware"], "workload": workload, "objective": goal});
         [vec![name.to_string()], compare(&open(registry, &file.to_string()))].concat()
     });
     rows.iter().for_each(|cells| row(cells));

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use metasched::App;
-use metasched::model::{Hardware, Instance, Workload};
+use metasched::model::{Hardware, Instance, Sharing, Workload};
 use metasched::problems::workflow::{Heuristic, Workflow};
 use metasched::run::RunFile;
 use metasched::scenario::{Definition, Goal, Solution};
@@ -61,10 +61,11 @@ pub fn logs() -> [(&'static str, String); 4] {
     ]
 }
 
-/// `eight-vms.yaml`, where an hour costs (MIPS / 1000) to this power.
+/// `eight-vms.yaml`, where an hour costs (MIPS / 1000) to this power. The reference figures are for the textbook model.
 pub fn eight_vms(power: f64) -> Hardware {
     let mut hardware = Hardware::read(data("workflows/eight-vms.yaml")).unwrap();
     hardware.vms.iter_mut().for_each(|vm| vm.price = Some((vm.mips / 1000.0).powf(power)));
+    hardware.network.sharing = Sharing::None;
     hardware
 }
 

@@ -3,11 +3,14 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod inputs;
+mod links;
 mod quality;
+#[path = "../common/simgrid.rs"]
+mod simgrid;
 mod solvers;
 mod speed;
 
-const PARTS: [(&str, fn()); 10] = [
+const PARTS: [(&str, fn()); 12] = [
     ("makespan", quality::makespan),
     ("optimal", quality::optimal),
     ("cost", quality::cost),
@@ -17,6 +20,8 @@ const PARTS: [(&str, fn()); 10] = [
     ("saga", speed::saga),
     ("growth", speed::growth),
     ("scale", speed::scale),
+    ("links", links::real),
+    ("flows", links::large),
     ("clock", speed::clock),
 ];
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use metasched::model::{Hardware, Instance, Workload};
+use metasched::model::{Hardware, Instance, Sharing, Workload};
 use metasched::problems::workflow::Heuristic;
 use metasched::scenario::{Goal, Row, replay};
 use metasched::search::{Rng, Seed};
@@ -59,7 +59,9 @@ pub fn optimal() {
     table("Known optima reached, of 60", &["Seed", "`auto`, 0.1 s", "HEFT", "Target, 59"]);
     let read = |record: &inputs::Record| {
         let workload = Workload::read(data("workflows/optimal").join(&record["file"])).unwrap();
-        (bind(&workload, &Hardware::uniform(record["processors"].parse().unwrap())), record["optimum"].parse().unwrap())
+        let mut hardware = Hardware::uniform(record["processors"].parse().unwrap());
+        hardware.network.sharing = Sharing::None;
+        (bind(&workload, &hardware), record["optimum"].parse().unwrap())
     };
     let graphs: Vec<(_, f64)> = records("workflows/optimal/optima.csv").iter().map(read).collect();
     let by_heft = graphs.iter().filter(|(instance, optimum)| heft_makespan(instance) <= *optimum).count();

@@ -14,7 +14,7 @@ use metasched::search::Stop;
 use serde_json::{Value, json};
 
 use crate::common::{peak_megabytes, python_peer, row, table, timed, verdict};
-use crate::inputs::{bind, eight_vms, generated, heft_makespan, logs, real_workflows, short};
+use crate::inputs::{bind, eight_vms, generated, heft_makespan, logs, parse, real_workflows, short};
 
 const SHAPES: [&str; 3] = ["layered", "wide", "chain"];
 
@@ -52,7 +52,10 @@ pub fn saga() {
 pub fn growth() {
     let headings = ["Heuristic", "Layered", "Wide", "Chain"];
     table("Milliseconds for 1,000, 10,000 and 100,000 tasks on 64 VMs", &headings);
-    let instances = SHAPES.map(|shape| [1000, 10_000, 100_000].map(|tasks| generated(shape, tasks, 64, 1)));
+    let unshared = |shape, tasks| {
+        parse(&format!("sharing: none\nworkload: {{generate: {{shape: {shape}, size: {tasks}, machines: 64}}}}"))
+    };
+    let instances = SHAPES.map(|shape| [1000, 10_000, 100_000].map(|tasks| unshared(shape, tasks)));
     for heuristic in Heuristic::ALL {
         let time = |instance| format!("{:.1}", 1e3 * seconds(heuristic, instance, 2));
         let cells = instances.iter().map(|sizes| sizes.each_ref().map(time).join(", "));

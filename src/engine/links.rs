@@ -14,7 +14,7 @@ pub fn seconds(link: Tier, megabytes: f64) -> f64 {
 pub fn can_contend(instance: &Instance) -> bool {
     let mut loads = instance.workload().edges.iter().filter(|edge| edge.size > 0.0 && edge.delay.is_none());
     instance.hardware().network.sharing == Sharing::Fair
-        && instance.vms().len() > 1
+        && (instance.vms().len() > 1 || instance.rents())
         && instance.vms().iter().any(|vm| vm.bandwidth.is_finite())
         && loads.nth(1).is_some()
 }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::check::{Allowance, Measured, fleet, measure};
-use super::{Dispatch, Goal, Objective, Replay, Rule, Schedule, Solution, Transfers, verify};
+use super::check::{Allowance, Derived, Measured, fleet, measure, verify_with};
+use super::{Dispatch, Goal, Objective, Replay, Rule, Schedule, Solution, Transfers};
 use crate::error::ensure;
 use crate::model::{Fleet, Hardware, Instance, Lease, Metric, Metrics, Sense, Task, Timeline, Vm};
 use crate::search::Score;
@@ -266,7 +266,17 @@ impl Criteria {
         timeline: Timeline,
         own: &[f64],
     ) -> Solution {
-        let mut measured = measure(instance, &timeline, allowance);
+        self.describe_with((allowance, Derived::default()), instance, timeline, own)
+    }
+
+    fn describe_with(
+        &self,
+        (allowance, derived): (Allowance, Derived),
+        instance: &Arc<Instance>,
+        timeline: Timeline,
+        own: &[f64],
+    ) -> Solution {
+        let mut measured = measure(instance, &timeline, allowance, &derived);
         let hires = std::mem::take(&mut measured.hires);
         let mut solution = self.judge(measured, own, allowance);
         solution.fleet = fleet::totals(instance, &hires);
@@ -286,15 +296,16 @@ impl Criteria {
             solution.score.violation = 0.0;
         }
         solution.timeline = Some((instance.clone(), Arc::new(timeline.clone())));
-        solution.transfers = Transfers::of(instance, &timeline);
+        solution.transfers = Transfers::of(instance, &timeline, derived);
         solution.schedule = Schedule::of(instance.clone(), timeline);
         solution
     }
 
-    /// The solution that a timeline amounts to, [verified](verify) against the hardware model.
+    /// The solution that a timeline amounts to, [verified](super::verify) against the hardware model.
     pub fn solution(&self, instance: &Arc<Instance>, timeline: Timeline, own: &[f64]) -> Solution {
-        let violations = verify(instance, &timeline);
-        self.describe(instance, timeline, own).violating(violations)
+        let derived = Derived::default();
+        let violations = verify_with(instance, &timeline, &derived);
+        self.describe_with((Allowance::EXACT, derived), instance, timeline, own).violating(violations)
     }
 
     /// The same as a plan that can be played again: with its launches stated, and its rows in a valid order.
@@ -310,7 +321,7 @@ impl Criteria {
     pub fn check(&self, instance: &Arc<Instance>, replay: Replay, own: impl FnOnce(&Timeline) -> Vec<f64>) -> Solution {
         let solution = replay.timeline.map_or_else(Solution::unscored, |timeline| {
             let own = own(&timeline);
-            self.describe_within(Allowance::six_decimals(&timeline.slots), instance, timeline, &own)
+            self.describe_with((Allowance::six_decimals(&timeline.slots), replay.derived), instance, timeline, &own)
         });
         solution.violating(replay.violations)
     }

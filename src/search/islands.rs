@@ -33,7 +33,8 @@ impl Islands {
         let (islands, turn, turns) = (self.count as u64, island / self.workers, self.count.div_ceil(self.workers));
         let share = |budget: u64| (0, budget / islands + u64::from((island as u64) < budget % islands));
         let slice = |limit: f64| {
-            let to = if evaluation > 0.04 * limit { limit - 1.5 * evaluation } else { limit };
+            let to =
+                if evaluation > super::preparation::SLOW_EVALUATION * limit { limit - 1.5 * evaluation } else { limit };
             let at = |turn: usize| from + (to - from) * turn as f64 / turns as f64;
             if self.stop.is_by_clock() { (at(turn), at(turn + 1)) } else { (from, to) }
         };

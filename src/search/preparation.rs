@@ -6,6 +6,9 @@ use std::time::{Duration, Instant};
 
 use super::{Encoding, Genome, Guide, Init, Problem, Rng, Score, Scored, Seed, Settings};
 
+/// An evaluation that takes more than this share of a time limit must be allowed for.
+pub(super) const SLOW_EVALUATION: f64 = 0.04;
+
 /// A search's time limit and cancel flag.
 #[derive(Clone, Debug)]
 pub struct Clock {
@@ -77,7 +80,13 @@ impl<'a, P: Problem> Preparation<'a, P> {
     /// Whether another start is worth building: none is under `init: random`, and only a first one
     /// when the time is up.
     pub fn wants_start(&self) -> bool {
-        self.init == Init::Heuristic && (self.starts.is_empty() || !self.clock.is_past(1.0))
+        self.init == Init::Heuristic && (self.starts.is_empty() || !self.clock.is_past(1.0) && self.can_evaluate())
+    }
+
+    /// False where evaluations take much of the time limit, and another would pass it.
+    fn can_evaluate(&self) -> bool {
+        let share = self.clock.limit.map_or(0.0, |limit| self.evaluation_seconds / limit.as_secs_f64());
+        !(share > SLOW_EVALUATION && self.clock.is_past(1.0 - share))
     }
 
     /// The best start so far.
@@ -92,7 +101,7 @@ impl<'a, P: Problem> Preparation<'a, P> {
 
     /// Offers a start. `build` runs only if one is wanted, and may give up. Returns its score.
     pub fn start(&mut self, build: impl FnOnce() -> Option<Genome<P>>) -> Option<Score> {
-        let genome = self.wants_start().then(build).flatten()?;
+        let genome = self.wants_start().then(build).flatten().filter(|_| self.can_evaluate())?;
         Some(self.keep(genome, None))
     }
 

@@ -1,7 +1,7 @@
 //! Small cases whose best schedule can be worked out on paper.
 
 use metasched::scenario::{Definition, Goal, Objective, Row, Solution};
-use metasched::search::{Init, Search, Seed, Solver, Stop};
+use metasched::search::{Init, Problem, Search, Seed, Solver, Stop};
 use metasched::solvers::{Annealing, Auto};
 
 use crate::common::assert_close;
@@ -122,4 +122,20 @@ fn a_warm_start_is_kept_and_survives_the_loss_of_a_vm() {
     let stayed =
         moved.schedule.rows().iter().all(|new| *vm_of(&new.task) == new.vm || vm_of(&new.task).starts_with("micro"));
     assert!(stayed);
+}
+
+#[test]
+fn of_two_plans_of_equal_cost_the_one_that_ends_sooner_wins() {
+    let run = "hardware:
+  billing: 1 h
+  vms: [{name: slow, count: 3, mips: 1000, price: 0.1}, {name: fast, mips: 4000, price: 0.1}, {name: dear, mips: 9000, price: 1}]
+workload: {tasks: [{name: t, count: 6, runtime: 100}, {name: late, runtime: 4, release: 100}]}";
+    let problem = problem(&parse(run), &Goal::of("cost"));
+    for evaluations in [1, 500] {
+        let solution = auto(&problem, evaluations);
+        assert_eq!([solution.objective, solution.metric("makespan")], [Some(0.1), Some(151.0)]);
+    }
+    let on = |vm| Vec::from_iter(problem.instance().tasks().iter().map(|task| Row::new(&task.name, vm)));
+    let score = |vm| problem.evaluate(&problem.encode(&on(vm)).unwrap());
+    assert!(score("fast") < score("slow-0") && score("slow-0") < score("dear"));
 }

@@ -12,4 +12,6 @@ mod random;
 mod reference;
 mod rental;
 mod sharing;
+#[path = "../../benches/common/simgrid.rs"]
+mod simgrid;
 mod support;

@@ -175,7 +175,9 @@ fn the_limits_shape_the_fleet() {
     assert_eq!(fleet(""), "1 x large, 4 x small");
     assert_eq!(fleet("--max-vms 4"), "2 x large");
     assert!(["12 x small", "2 x large"].contains(&&*fleet("--max-types 1")));
-    assert_eq!(fleet("--deadline 2h --fleet fixed --max-types 1 --max-vms 5"), "1 x large");
+    // One for two hours costs the same, and ends later.
+    assert_eq!(fleet("--deadline 2h --fleet fixed --max-types 1 --max-vms 5"), "2 x large");
+    assert_eq!(fleet("--deadline 2h --fleet fixed --max-vms 1"), "1 x large");
 }
 
 #[test]

@@ -7,7 +7,8 @@ use metasched::problems::workflow::Heuristic;
 use metasched::scenario::{Definition, Goal, Row, Solution};
 use metasched::search::{Encoding, Problem, Rng, Seed};
 
-use crate::common::{Scratch, assert_close};
+use crate::common::{Scratch, assert_close, data};
+use crate::simgrid;
 use crate::support::{auto, parse, problem};
 
 /// VMs `a` to `d`, with 10 MB/s but for `more`. Task `a1` can run only on `a`, and so on. Each takes a second.
@@ -209,4 +210,22 @@ workload: {tasks: [{name: a, runtime: 1}, {name: b, count: 30, runtime: 2}], edg
     // 11 that are sent arrive at 34 and end by 40. With one fewer, those that stay end at 41.
     let found = auto(&problem(&instance, &Goal::default()), 3000).objective.unwrap();
     assert_close(found, 40.0, 1e-9);
+}
+
+#[test]
+#[ignore = "needs SimGrid and the reference data"]
+fn every_task_ends_when_it_does_in_simgrid() {
+    let hardware = Hardware::read(data("workflows/eight-vms-slow.yaml")).unwrap();
+    let real = ["dax/CyberShake_100.xml", "dax/Montage_100.xml", "wfformat/montage-chameleon-2mass-04d-001.json"].map(
+        |file| {
+            Arc::new(Instance::new(Workload::read(data("workflows").join(file)).unwrap(), hardware.clone()).unwrap())
+        },
+    );
+    let uncapped = |instance: &Arc<Instance>| instance.hardware().network.same_datacenter.bandwidth.is_infinite();
+    for instance in (0..6).map(|seed| congested(seed, 200, 7)).filter(uncapped).chain(real) {
+        for timeline in [Heuristic::Heft.schedule(&instance).unwrap(), random_solution(&instance).0] {
+            let (finishes, _) = simgrid::play(&instance, &timeline);
+            timeline.slots.iter().zip(finishes).for_each(|(slot, finish)| assert_close(slot.finish, finish, 1e-5));
+        }
+    }
 }

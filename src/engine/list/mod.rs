@@ -9,6 +9,7 @@ mod profile;
 mod prolis;
 mod ranked;
 mod scheduler;
+mod traffic;
 
 use std::sync::Arc;
 

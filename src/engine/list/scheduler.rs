@@ -2,6 +2,7 @@
 
 use super::gaps::Gaps;
 use super::profile::Profile;
+use super::traffic::Traffic;
 use crate::engine::tables::{Direction, Tables};
 use crate::model::{Slot, Timeline, later};
 
@@ -33,6 +34,8 @@ pub struct Scheduler<'a> {
     calendars: Vec<Calendar>,
     slots: Vec<Slot>,
     ready: Vec<f64>,
+    /// None in the textbook model.
+    traffic: Option<Traffic>,
     give_up: GiveUp<'a>,
     unpolled: usize,
 }
@@ -50,7 +53,13 @@ impl<'a> Scheduler<'a> {
             _ => Calendar::Shared(Profile::new(tables.capacity(index), vm.boot, placing == Placing::Insert, patience)),
         });
         let (slots, ready) = (vec![Slot::default(); tables.tasks.len()], vec![0.0; tables.vms.len()]);
-        Self { tables, direction, calendars: calendars.collect(), slots, ready, give_up, unpolled: 0 }
+        Self { tables, direction, calendars: calendars.collect(), slots, ready, traffic: None, give_up, unpolled: 0 }
+    }
+
+    /// The same, but transfers wait for contended links, and each second that they take counts as `toll` seconds more
+    /// in the choice of a VM. The times are then only estimates.
+    pub fn minding_links(self, toll: f64) -> Self {
+        Self { traffic: self.tables.contended.then(|| Traffic::new(self.tables, toll)), ..self }
     }
 
     /// Keeps a VM that has no task yet idle until `time`.
@@ -70,6 +79,9 @@ impl<'a> Scheduler<'a> {
     #[inline]
     pub fn ready(&mut self, task: usize) -> &[f64] {
         self.tables.ready_on_each(task, self.direction, &self.slots, &mut self.ready);
+        if let Some(traffic) = &mut self.traffic {
+            traffic.delay(self.tables, task, self.direction, &self.slots, &mut self.ready);
+        }
         &self.ready
     }
 
@@ -94,7 +106,11 @@ impl<'a> Scheduler<'a> {
     #[inline]
     pub fn place(&mut self, task: usize, bias: impl Fn(usize, f64) -> f64) -> Option<Slot> {
         self.ready(task);
-        let slot = self.best(task, bias).or_else(|| self.best(task, |_, _| 0.0))?;
+        let best = match &self.traffic {
+            Some(traffic) => self.best(task, |vm, duration| bias(vm, duration) + traffic.tolls[vm]),
+            None => self.best(task, bias),
+        };
+        let slot = best.or_else(|| self.best(task, |_, _| 0.0))?;
         self.book(task, slot)
     }
 
@@ -108,6 +124,8 @@ impl<'a> Scheduler<'a> {
     ) -> Option<Slot> {
         self.ready(task);
         let slots = self.tables.allowed(task).filter(|&vm| !closed(vm)).map(|vm| self.slot(task, vm, self.ready[vm]));
+        let tolls = self.traffic.as_ref().map_or(&[][..], |traffic| &traffic.tolls);
+        let price = |slot: &Slot| price(slot) + tolls.get(slot.vm).unwrap_or(&0.0);
         let cheapest =
             slots.map(|slot| (price(&slot), slot)).reduce(|best, next| if next.0 < best.0 { next } else { best });
         let slot = cheapest.map(|(_, slot)| slot).or_else(|| self.best(task, |_, _| 0.0))?;
@@ -123,7 +141,10 @@ impl<'a> Scheduler<'a> {
     pub fn slot_on(&self, task: usize, vm: usize) -> Slot {
         let ready = match self.direction {
             Direction::Forward => self.tables.ready(task, &self.slots, vm, self.tables.boots[vm]),
-            Direction::Backward => self.tables.arrival(self.tables.children(task), &self.slots, vm, 0.0),
+            Direction::Backward => {
+                let floor = self.tables.after_lags(task, Direction::Backward, &self.slots, 0.0);
+                self.tables.arrival(self.tables.children(task), &self.slots, vm, floor)
+            }
         };
         self.slot(task, vm, ready)
     }
@@ -165,6 +186,9 @@ impl<'a> Scheduler<'a> {
             Calendar::Shared(profile) => profile.book(self.tables.need(task), slot.start, slot.finish),
         }
         self.slots[task] = slot;
+        if let Some(traffic) = &mut self.traffic {
+            traffic.book(slot.vm);
+        }
     }
 
     /// Counts (task, VM) pairs that were looked at, and says whether there is time for more.

@@ -21,6 +21,8 @@ pub(super) struct Needs {
     /// The weights of the makespan and the cost, where there is one objective.
     pub makespan_weight: f64,
     pub cost_weight: f64,
+    /// Whether the objective is the cost alone, so that the makespan decides between equals.
+    pub breaks_ties: bool,
     /// Whether no metric counts negatively.
     pub additive: bool,
     pub deadline: f64,
@@ -44,6 +46,7 @@ impl Needs {
             makespan_only: false,
             makespan_weight: weight(Metric::MAKESPAN),
             cost_weight: weight(Metric::COST),
+            breaks_ties: weight(Metric::COST) > 0.0 && criteria.weights().count() == 1,
             additive: criteria.weights().all(|(_, weight)| weight > 0.0),
             deadline: criteria.deadline().unwrap_or(f64::INFINITY),
         }

@@ -20,6 +20,9 @@ use crate::scenario::Definition;
 use crate::schedule::{Criteria, Goal};
 use crate::search::{Cursor, Guide, Preparation, Problem, Recipe, Score, between};
 
+/// Costs are rounded to this many units in their last place.
+const TIE: u64 = 64;
+
 /// Tasks with dependencies, release times or shared VMs, to be ordered and placed.
 ///
 /// ```
@@ -115,6 +118,14 @@ impl Workflow {
         self.launched(plan.clone(), &decoder.launched(plan).launches)
     }
 
+    /// The same problem, where transfers take as long as they do in this plan, or alone, whatever else runs.
+    pub(super) fn estimated_from(&self, plan: &Plan) -> Self {
+        let mut decoder = Decoder::new(self);
+        decoder.launch(plan);
+        decoder.player.play(plan);
+        Self { tables: Arc::new(decoder.player.as_played().clone()), ..self.clone() }
+    }
+
     /// The same problem, where a task may be left to whichever VM finishes it first.
     pub(super) fn with_greedy_placement(&self) -> Self {
         let encoding = OrderedAssignment::new(self.tables.clone(), true);
@@ -139,9 +150,16 @@ impl Workflow {
         temperatures.map(|[hot, cold]| unit * between(hot, cold, progress))
     }
 
+    /// Of two plans of equal cost, the one that ends sooner scores less.
     #[inline]
     pub(super) fn score(&self, metrics: &Metrics) -> Score {
-        self.criteria.score(metrics, &[])
+        let mut score = self.criteria.score(metrics, &[]);
+        if self.needs.breaks_ties {
+            // Equal bills can differ in their last bits, by the order of their sums.
+            let cost = f64::from_bits((score.value().to_bits() + TIE / 2) & !(TIE - 1));
+            score.objectives[..2].copy_from_slice(&[cost, metrics.makespan]);
+        }
+        score
     }
 
     #[inline]

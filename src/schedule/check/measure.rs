@@ -2,7 +2,7 @@
 
 use super::Allowance;
 use super::fleet::Hire;
-use super::transfer::Placed;
+use super::transfer::{Derived, Placed};
 use crate::model::{Instance, Lease, Metrics, Timeline};
 
 /// A lease that passes a whole interval by this share of itself does so through the order of its sums alone.
@@ -31,8 +31,8 @@ struct Work {
     longest: f64,
 }
 
-pub fn measure(instance: &Instance, timeline: &Timeline, allowance: Allowance) -> Measured {
-    let (placed, vms) = (Placed::of(instance, timeline), instance.vms());
+pub fn measure(instance: &Instance, timeline: &Timeline, allowance: Allowance, derived: &Derived) -> Measured {
+    let (placed, vms) = (Placed::of(instance, timeline).with(derived), instance.vms());
     let Measured { mut metrics, mut leases, mut cost_allowance, mut hires } = Measured::default();
     let mut works = vec![Work::default(); vms.len()];
     for (index, slot) in placed.tasks() {
@@ -98,6 +98,6 @@ fn imbalance(loads: impl ExactSizeIterator<Item = f64> + Clone) -> f64 {
 impl Timeline {
     /// The shared metrics.
     pub fn metrics(&self, instance: &Instance) -> Metrics {
-        measure(instance, self, Allowance::EXACT).metrics
+        measure(instance, self, Allowance::EXACT, &Derived::default()).metrics
     }
 }

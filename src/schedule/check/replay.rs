@@ -3,7 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 
 use super::sharing::Network;
-use super::transfer::{Arrivals, Placed, UpBy, flow, passage, settled_up};
+use super::transfer::{Arrivals, Derived, Placed, UpBy, flow, passage, settled_up};
 use super::verify::{Running, misplaced, verify_placed};
 use crate::Result;
 use crate::model::{Edge, Instance, Rules, Slot, Task, Timeline};
@@ -19,6 +19,7 @@ pub struct Replay {
     pub slots: Vec<Option<Slot>>,
     /// Every rule that it breaks, constraints apart.
     pub violations: Vec<Violation>,
+    pub(crate) derived: Derived,
 }
 
 /// Pairs rows with task indices, in the listed order. Unknown, repeated and missing tasks are violations.
@@ -85,7 +86,7 @@ pub fn replay_delayed(instance: &Instance, rows: &[Row], delay: impl Fn(usize, u
     violations.extend(verify_placed(&placed, |vm| launches[vm]));
     let launches = if instance.rules() == Rules::Current { placed.launches() } else { Vec::new() };
     let timeline = placed.slots.iter().copied().collect::<Option<_>>().map(|slots| Timeline { slots, launches });
-    Ok(Replay { timeline, slots: placed.slots, violations })
+    Ok(Replay { timeline, slots: placed.slots, violations, derived: placed.derived })
 }
 
 /// Takes a row's launch for its VM's. A VM has only one.

@@ -21,6 +21,7 @@ pub(super) struct Flow {
 }
 
 /// A flow that has ended.
+#[derive(Debug)]
 pub(super) struct Arrival {
     pub edge: usize,
     pub time: f64,

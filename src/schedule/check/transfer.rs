@@ -1,9 +1,8 @@
 //! When VMs are up, and when an edge's data pass between them.
 
-use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Serialize, Serializer};
 
@@ -52,7 +51,7 @@ pub(super) fn flow(instance: &Instance, index: usize, parent: Slot, to: usize, u
 }
 
 /// The arrivals of flows. Edges that have the same ends and size arrive together, and count as one.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(super) struct Arrivals(HashMap<(u32, u32, u64), Arrival>);
 
 impl Arrivals {
@@ -65,6 +64,10 @@ impl Arrivals {
         self.0.get(&(edge.from, edge.to, edge.size.to_bits())).filter(|_| edge.delay.is_none())
     }
 }
+
+/// Those of one schedule, once they are needed. They take long to work out, so all who look at it share them.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Derived(Arc<OnceLock<Arrivals>>);
 
 /// When a VM is up, if its launch is settled: one that costs nothing, or is in a fixed fleet, is launched at 0.
 pub(super) fn settled_up(instance: &Instance, vm: &Vm, launch: Option<f64>) -> Option<f64> {
@@ -90,13 +93,18 @@ pub(super) struct Placed<'a> {
     pub ups: Vec<f64>,
     /// When an executor gave each task its VM. Empty for a plan.
     taken: &'a [f64],
-    arrivals: OnceCell<Arrivals>,
+    pub derived: Derived,
 }
 
 impl<'a> Placed<'a> {
     pub fn of(instance: &'a Instance, timeline: &Timeline) -> Self {
         let slots = timeline.slots.iter().copied().map(Some).collect();
         Self::new(instance, slots, |vm| timeline.launches.get(vm).copied(), UpBy::LatestTransfer)
+    }
+
+    /// The same, with what is already known of this schedule.
+    pub fn with(self, derived: &Derived) -> Self {
+        Self { derived: derived.clone(), ..self }
     }
 
     pub fn new(
@@ -110,7 +118,7 @@ impl<'a> Placed<'a> {
         slots.iter().flatten().for_each(|slot| ups[slot.vm] = slot.start.min(ups[slot.vm]));
         if instance.rules() == Rules::Format1 {
             ups.iter_mut().zip(vms).for_each(|(up, vm)| *up = up.max(vm.boot));
-            return Self { instance, slots, ups, taken: &[], arrivals: OnceCell::new() };
+            return Self { instance, slots, ups, taken: &[], derived: Derived::default() };
         }
         let settled = Vec::from_iter(vms.iter().enumerate().map(|(index, vm)| settled_up(instance, vm, launch(index))));
         let crossings = instance.workload().edges.iter().filter_map(|edge| crossing(instance, &slots, edge));
@@ -125,7 +133,7 @@ impl<'a> Placed<'a> {
         for ((up, settled), vm) in ups.iter_mut().zip(settled).zip(vms).filter(|((up, _), _)| up.is_finite()) {
             *up = settled.unwrap_or(up.max(vm.boot));
         }
-        Self { instance, slots, ups, taken: &[], arrivals: OnceCell::new() }
+        Self { instance, slots, ups, taken: &[], derived: Derived::default() }
     }
 
     /// The same, where each task sends for its inputs when an executor has `taken` it.
@@ -165,7 +173,7 @@ impl<'a> Placed<'a> {
             std::iter::from_fn(|| network.next_arrival()).for_each(|arrival| arrivals.note(instance, arrival));
             arrivals
         };
-        self.arrivals.get_or_init(derive).of(edge)
+        self.derived.0.get_or_init(derive).of(edge)
     }
 
     /// An edge's sending VM and its transfer, if it makes one.
@@ -208,23 +216,23 @@ pub struct Transfer<'a> {
 
 /// A solution's transfers. They are worked out only when someone reads them.
 #[derive(Clone, Default)]
-pub struct Transfers(Option<(Arc<Instance>, Arc<Timeline>)>, Arc<[f64]>);
+pub struct Transfers(Option<(Arc<Instance>, Arc<Timeline>)>, Arc<[f64]>, Derived);
 
 impl Transfers {
-    pub(crate) fn of(instance: &Arc<Instance>, timeline: &Timeline) -> Self {
+    pub(crate) fn of(instance: &Arc<Instance>, timeline: &Timeline, derived: Derived) -> Self {
         let has_edges = !instance.workload().edges.is_empty();
-        Self(has_edges.then(|| (instance.clone(), Arc::new(timeline.clone()))), Arc::default())
+        Self(has_edges.then(|| (instance.clone(), Arc::new(timeline.clone()))), Arc::default(), derived)
     }
 
     /// The same, where each task sends for its inputs when an executor has `taken` it.
     pub(super) fn fetching(self, taken: &[f64]) -> Self {
-        Self(self.0, taken.into())
+        Self(self.0, taken.into(), Derived::default())
     }
 
     /// In the order of the workload's edges.
     pub fn iter(&self) -> impl Iterator<Item = Transfer<'_>> {
         self.0.iter().flat_map(|(instance, timeline)| {
-            let placed = Placed::of(instance, timeline).fetching(&self.1);
+            let placed = Placed::of(instance, timeline).fetching(&self.1).with(&self.2);
             instance.workload().edges.iter().filter_map(move |edge| Some(placed.transfer(edge)?.1))
         })
     }

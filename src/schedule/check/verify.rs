@@ -6,14 +6,18 @@ use std::collections::BinaryHeap;
 use std::fmt;
 
 use super::Allowance;
-use super::transfer::{Placed, passage};
+use super::transfer::{Derived, Placed, passage};
 use crate::model::{Instance, MAX_RESOURCES, Rules, Slot, Timeline};
 use crate::schedule::{Rule, Violation};
 use crate::text::figure;
 
 /// Every way in which the hardware could not run a timeline.
 pub fn verify(instance: &Instance, timeline: &Timeline) -> Vec<Violation> {
-    verify_placed(&Placed::of(instance, timeline), |vm| timeline.launches.get(vm).copied())
+    verify_with(instance, timeline, &Derived::default())
+}
+
+pub fn verify_with(instance: &Instance, timeline: &Timeline, derived: &Derived) -> Vec<Violation> {
+    verify_placed(&Placed::of(instance, timeline).with(derived), |vm| timeline.launches.get(vm).copied())
 }
 
 /// The same for the tasks that have a slot, on VMs whose `launch` may be stated.

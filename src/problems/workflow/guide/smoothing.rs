@@ -17,7 +17,7 @@ pub fn cost(problem: &Workflow, metrics: &Metrics, usage: &[Usage]) -> Score {
     if needs.makespan_only {
         return Score::new(metrics.makespan);
     }
-    let mut cost = problem.score(metrics);
+    let mut cost = problem.criteria.score(metrics, &[]);
     if let Some(interval) = hardware.billing.filter(|_| needs.cost_weight > 0.0) {
         cost.objectives[0] += SLOPE * needs.cost_weight * used_intervals(usage, hardware, interval);
     }

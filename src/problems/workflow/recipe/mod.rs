@@ -3,6 +3,7 @@
 mod leases;
 mod passes;
 pub(super) mod rounds;
+mod trust;
 pub(super) mod walk;
 
 use std::cell::RefCell;

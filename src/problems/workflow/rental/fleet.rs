@@ -53,7 +53,13 @@ impl Rental {
         let latest = ranks::latest_finishes(tables, &least);
         let due = (0..least.len()).map(|task| [fastest - levels[task] + least[task], latest[task]]).collect();
         let rate = self.offers.ranked.first().map(|&vm| self.expense.rates(tables.instance.hardware())[vm]);
-        Pace { expense: self.expense, mean_rate: rate.filter(|rate| rate.is_normal()).unwrap_or(1.0), due, fastest }
+        Pace {
+            expense: self.expense,
+            mean_rate: rate.filter(|rate| rate.is_normal()).unwrap_or(1.0),
+            due,
+            fastest,
+            contended: tables.contended,
+        }
     }
 
     /// A type to try beside one like `vm`: the same, one near it in price, or one that spends little.

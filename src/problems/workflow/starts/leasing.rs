@@ -60,6 +60,7 @@ impl<'a> Leasing<'a> {
                 mean_rate: Some(rates.iter().sum::<f64>() / rates.len() as f64).filter(|rate| rate.is_normal())?,
                 due: mirrored.iter().zip(latest).map(|(slot, latest)| [fastest - slot.start, latest]).collect(),
                 fastest,
+                contended: tables.contended,
             },
             order: Rule::suited_to(problem).first().unwrap_or(&Rule::Rank).order(tables),
             shares: powers().map(|power| power / total).collect(),

@@ -14,7 +14,8 @@ use super::{Heuristic, Plan, Workflow};
 use crate::engine::bounds::Bounds;
 use crate::engine::expense::Expense;
 use crate::engine::line;
-use crate::engine::list::{GiveUp, earliest_finish};
+use crate::engine::list::{GiveUp, Placing, Scheduler};
+use crate::engine::tables::Direction;
 use crate::search::{Guide, Preparation, Problem};
 
 /// The share of a time limit after which no further start is built.
@@ -23,6 +24,9 @@ const SHARE: f64 = 0.85;
 const OTHERS_SHARE: f64 = 0.6;
 /// The steps in which a front's starts cover a family.
 const FRONT_STEPS: u32 = 6;
+
+/// What a second on contended links counts for, in the starts that mind them.
+const TOLLS: [f64; 3] = [1.0, 4.0, 0.25];
 
 /// Offers the cheapest single VM, HEFT, the bound, the starts that suit the goal, and the other heuristics: the most useful first.
 pub(super) fn offer(problem: &Workflow, preparation: &mut Preparation<'_, Workflow>) {
@@ -45,9 +49,15 @@ pub(super) fn offer(problem: &Workflow, preparation: &mut Preparation<'_, Workfl
         preparation.bound(Bounds::new(tables, &problem.criteria).objective());
     }
     if preparation.guide() == Guide::Problem && preparation.wants_start() {
-        for rule in Rule::suited_to(problem).into_iter().take_while(|_| !give_up()) {
-            preparation.start(|| Some(problem.plan(&earliest_finish(tables, &rule.order(tables), &give_up)?)));
-        }
+        let mut listed = |rule: Rule, toll| {
+            let scheduler =
+                || Scheduler::new(tables, Direction::Forward, Placing::Insert, &give_up).minding_links(toll);
+            let build = || (!give_up()).then(|| scheduler().run(&rule.order(tables), |_, _, _| 0.0))?;
+            preparation.start(|| Some(problem.plan(&build()?)));
+        };
+        Rule::suited_to(problem).into_iter().for_each(|rule| listed(rule, TOLLS[0]));
+        let minds_time = !problem.needs.leases || problem.needs.makespan;
+        TOLLS.into_iter().filter(|_| tables.contended && minds_time).for_each(|toll| listed(Rule::Rank, toll));
         for expense in Expense::used_by(&problem.criteria).take_while(|_| !give_up()) {
             offer_leases(problem, expense, preparation, &give_up);
         }

@@ -46,6 +46,8 @@ pub struct Policy {
     pub duration_weight: f64,
     /// Tasks are due at this many times their latest finish in a fast schedule.
     pub stretch: f64,
+    /// What a second on contended links counts for.
+    pub toll: f64,
 }
 
 /// What the schedules of one workload have in common.
@@ -57,12 +59,20 @@ pub struct Pace {
     pub due: Vec<[f64; 2]>,
     /// The makespan of that schedule.
     pub fastest: f64,
+    /// Whether transfers can slow each other.
+    pub contended: bool,
 }
 
 impl Policy {
     /// Each task where it finishes first.
     pub fn earliest_finish(vms: usize) -> Self {
-        Self { windows: vec![Window::ALWAYS; vms], cost_weight: 0.0, duration_weight: 1.0, stretch: f64::INFINITY }
+        Self {
+            windows: vec![Window::ALWAYS; vms],
+            cost_weight: 0.0,
+            duration_weight: 1.0,
+            stretch: f64::INFINITY,
+            toll: 0.5,
+        }
     }
 
     /// Places the tasks in `order`. Backward, windows count from the end, and no task is due.
@@ -75,8 +85,11 @@ impl Policy {
     ) -> Option<Timeline> {
         let hardware = tables.instance.hardware();
         let mut scheduler = Scheduler::new(tables, direction, Placing::Insert, give_up);
-        self.windows.iter().enumerate().for_each(|(vm, window)| scheduler.open_at(vm, window.open));
         let is_large = tables.instance.rents() && tables.pairs() * if tables.shared { 4 } else { 1 } > COMPARED_PAIRS;
+        if !is_large {
+            scheduler = scheduler.minding_links(self.toll);
+        }
+        self.windows.iter().enumerate().for_each(|(vm, window)| scheduler.open_at(vm, window.open));
         let mut first_free = is_large.then(|| FirstFree::new(tables, &self.windows));
         let (mut leases, cost_weight) = (vec![(Usage::IDLE, 0.0); tables.vms.len()], self.cost_weight / pace.mean_rate);
         for task in order.iter().map(|&task| task as usize) {
@@ -123,7 +136,8 @@ impl Policy {
             (open, close) if close >= horizon && open < horizon => Window { open, close: f64::INFINITY },
             (open, close) => Window { open, close },
         };
-        match rng.below(16) {
+        match rng.below(16 + usize::from(pace.contended)) {
+            16 => self.toll *= libm::exp2(5.0 * step),
             0 if rng.chance(0.3) => self.cost_weight = 0.0,
             0 => self.cost_weight = self.cost_weight.max(0.1) * libm::exp2(4.0 * step),
             1 => self.duration_weight = (self.duration_weight + step).clamp(0.0, 4.0),
