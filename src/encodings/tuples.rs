@@ -3,6 +3,8 @@
 
 use std::ops::RangeInclusive;
 
+use crate::Result;
+use crate::search::values::ensure_count;
 use crate::search::{Cut, Encoding, Rng};
 
 /// The part that has item `index`, where the parts have so many items each, and the item's index in it.
@@ -107,6 +109,19 @@ macro_rules! tuple {
                     let first: usize = counts[..$part].iter().sum();
                     self.$part.attributes(&genome.$part, step, |own, option| visit(first + own, option));
                 })+
+            }
+
+            fn values(&self, genome: &Self::Genome) -> Vec<f64> {
+                [$(self.$part.values(&genome.$part)),+].concat()
+            }
+
+            fn with_values(&self, mut values: &[f64]) -> Result<Self::Genome> {
+                ensure_count(values, self.decisions())?;
+                let mut take = |count| values.split_off(..count).unwrap_or_default();
+                Ok(($({
+                    let own = self.$part.with_values(take(self.$part.decisions()));
+                    own.map_err(|error| error.about(format_args!("part {}", $part)))?
+                },)+))
             }
 
             fn is_singleton(&self) -> bool {

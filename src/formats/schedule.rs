@@ -12,7 +12,8 @@ use super::json;
 use super::lines::LineIndex;
 use super::table::{self, Column, Table};
 use crate::document::{Node, read_text};
-use crate::schedule::Row;
+use crate::schedule::{Row, decisions};
+use crate::search::values::numbers_in;
 use crate::{Error, Place, Result};
 
 const TASK: [&str; 8] = ["task", "task name", "task id", "name", "id", "job", "job id", "unit"];
@@ -35,33 +36,40 @@ pub struct ScheduleFile {
 
 /// Reads a result's JSON, a JSON list of rows, or CSV with the columns `task`, `vm` and perhaps `start`,
 /// `finish` and `launch`. Other keys and columns go to each row's `extras`. In a result, a row with no `launch` gets
-/// the start of its VM's lease.
+/// the start of its VM's lease. A solution that has no schedule, as a result or as CSV with the columns `decision` and
+/// `value`, gives a row with no VM for each decision.
 pub fn read_schedule(path: impl AsRef<Path>) -> Result<ScheduleFile> {
     parse_schedule(&read_text(&path)?, &Place::file(path))
 }
 
 /// As [`read_schedule`], from text.
 pub fn parse_schedule(text: &str, origin: &Place) -> Result<ScheduleFile> {
-    let (rows, front, recorded) = match text.trim_start().as_bytes() {
-        [b'[', ..] => (json::parse(text, origin)?, Vec::new(), None),
+    let (result, front, recorded) = match text.trim_start().as_bytes() {
+        [b'[', ..] => (Recorded { schedule: json::parse(text, origin)?, ..Recorded::default() }, Vec::new(), None),
         [b'{', ..] => {
             let mut result: Recorded = json::parse(text, origin)?;
             let (front, others) = (result.front.take().unwrap_or_default(), Node::of(&result.others));
-            (result.rows(), front, Some(Node { place: origin.clone(), ..others }))
+            (result, front, Some(Node { place: origin.clone(), ..others }))
         }
         _ => return Ok(ScheduleFile { rows: table_rows(text, origin)?, ..ScheduleFile::default() }),
     };
     let lines = LineIndex::new(text);
-    let all_placed = |rows: Vec<JsonRow>| {
+    let rows = |result: Recorded| {
+        if result.schedule.is_empty() {
+            return result.decisions();
+        }
         let placed = |JsonRow(row, slice)| Row { place: origin.line(lines.of(slice)), ..row };
-        rows.into_iter().map(placed).collect()
+        result.rows().into_iter().map(placed).collect()
     };
-    let front = front.into_iter().map(|point| all_placed(point.rows())).collect();
-    Ok(ScheduleFile { rows: all_placed(rows), front, recorded })
+    Ok(ScheduleFile { rows: rows(result), front: front.into_iter().map(rows).collect(), recorded })
 }
 
 fn table_rows(text: &str, origin: &Place) -> Result<Vec<Row>> {
-    let table = Table::parse(text, origin, &[&TASK[..], &VM, &START, &FINISH, &LAUNCH].concat())?;
+    let table = Table::parse(text, origin, &[&TASK[..], &VM, &START, &FINISH, &LAUNCH, &decisions::COLUMNS].concat())?;
+    if let (None, Some(decision)) = (table.column(&VM)?, table.column(&decisions::COLUMNS[..1])?) {
+        let value = table.require(&decisions::COLUMNS[1..])?;
+        return table.rows().map(|cells| Ok(decisions::row(cells.text(&decision), cells.number(&value)?))).collect();
+    }
     let (task, vm) = (table.require(&TASK)?, table.require(&VM)?);
     let (start, finish, launch) =
         (table.time_column(&START)?, table.time_column(&FINISH)?, table.time_column(&LAUNCH)?);
@@ -95,7 +103,7 @@ fn time(cells: table::Row, column: &Option<Column>) -> Result<Option<f64>> {
     cells.seconds(column).or_else(|error| cells.number(column).map(Some).map_err(|_| error))
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(bound(deserialize = "'de: 'a"), expecting = "a result with a `schedule`")]
 struct Recorded<'a> {
     schedule: Vec<JsonRow<'a>>,
@@ -116,6 +124,16 @@ struct Lease {
 }
 
 impl<'a> Recorded<'a> {
+    fn decisions(&self) -> Vec<Row> {
+        let genome = self.others.get(decisions::GENOME);
+        let values = self.others.get(decisions::VALUES).or(genome).map(numbers_in).unwrap_or_default();
+        let mut rows: Vec<Row> = (0..).zip(values).map(|(decision, value)| decisions::row(decision, value)).collect();
+        if let Some((first, genome)) = rows.first_mut().zip(genome) {
+            first.push(decisions::GENOME, genome.clone());
+        }
+        rows
+    }
+
     fn rows(mut self) -> Vec<JsonRow<'a>> {
         let launches: HashMap<_, _> = self.leases.iter().flatten().map(|lease| (&lease.vm.0, lease.start)).collect();
         for JsonRow(row, _) in &mut self.schedule {

@@ -8,15 +8,16 @@ use serde_json::{Map, Value, json};
 use crate::formats::table::guard;
 use crate::model::{Lease, Rented, Sense, Sharing};
 use crate::scenario::Solved;
-use crate::schedule::{Goal, Objective, Row, Schedule, cell};
+use crate::schedule::{Goal, Objective, Row, Schedule, cell, decisions};
+use crate::search::values::numbers_in;
 use crate::search::{SOME_TERMS, Stop, StoppedBy, rounding};
 use crate::text::figure;
 
 /// The version of the result's JSON.
 pub(super) const FORMAT: u32 = 2;
 /// The keys that are streamed after a problem's own.
-const LATER_KEYS: [&str; 9] =
-    ["noise", "simulation", "details", "fleet", "leases", "transfers", "trace", "schedule", "front"];
+const LATER_KEYS: [&str; 10] =
+    ["noise", "simulation", "details", "fleet", "leases", "transfers", "trace", "schedule", decisions::VALUES, "front"];
 
 /// A schedule that was found or checked, with all that is needed to repeat that. It serialises as the JSON of
 /// `solve` or of `check`.
@@ -84,8 +85,19 @@ impl RunResult {
     }
 
     /// Streams the schedule as CSV: `task,vm,start,finish`, then `launch` if it has launches, then the problem's own columns.
+    /// A solution with no schedule is `decision,value`.
     pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
         let (mut table, mut first) = (csv::Writer::from_writer(out), true);
+        if self.solved.solution.schedule.is_absent() {
+            table.write_record(decisions::COLUMNS)?;
+            self.solved
+                .solution
+                .decisions
+                .iter()
+                .map(f64::to_string)
+                .enumerate()
+                .try_for_each(|row| table.serialize(row))?;
+        }
         self.solved.solution.schedule.try_for_each(|row| {
             if std::mem::take(&mut first) {
                 let own = row.launch.map(|_| "launch").into_iter().chain(row.extras.iter().map(|(name, _)| &**name));
@@ -129,6 +141,8 @@ struct FrontPoint<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     simulation: Option<&'a crate::schedule::Simulation>,
     schedule: &'a Schedule,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    decision_values: Option<&'a [f64]>,
 }
 
 impl Serialize for RunResult {
@@ -181,6 +195,10 @@ impl Serialize for RunResult {
         if is_solved {
             map.serialize_entry("trace", &solved.trace)?;
             map.serialize_entry("schedule", &solution.schedule)?;
+            let shown = || solution.details.get(decisions::GENOME).map(numbers_in).unwrap_or_default();
+            if solution.schedule.is_absent() && shown() != solution.decisions {
+                map.serialize_entry(decisions::VALUES, &solution.decisions)?;
+            }
         }
         if is_solved && matches!(goal.objective, Some(Objective::Pareto(_))) {
             let points = solved.front.iter().map(|point| FrontPoint {
@@ -189,6 +207,7 @@ impl Serialize for RunResult {
                 leases: self.rents.then_some(&point.leases),
                 simulation: point.simulation.as_ref(),
                 schedule: &point.schedule,
+                decision_values: point.schedule.is_absent().then_some(&point.decisions),
             });
             map.serialize_entry("front", &points.collect::<Vec<_>>())?;
         }

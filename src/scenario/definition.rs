@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::{Choice, Generate, Info, Input};
 use crate::Result;
-use crate::schedule::{Criteria, Row, Solution};
-use crate::search::{Genome, Problem};
+use crate::schedule::{Criteria, Row, Solution, decisions};
+use crate::search::{Encoding, Genome, Problem};
 
 /// The parameters of a problem that has none.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -33,9 +33,11 @@ pub trait Definition: Problem + Send + 'static {
     }
 
     /// A genome as users see it. By default that is its score, and the genome under the key `solution`.
+    /// A solution with no schedule is written to CSV, checked and started from by its [values](Encoding::values).
     fn solution(&self, genome: &Genome<Self>) -> Solution {
         let mut solution = Solution::new(self.evaluate(genome));
-        solution.details.insert("solution".to_owned(), serde_json::to_value(genome).unwrap_or_default());
+        solution.details.insert(decisions::GENOME.to_owned(), serde_json::to_value(genome).unwrap_or_default());
+        solution.decisions = self.encoding().values(genome);
         solution
     }
 

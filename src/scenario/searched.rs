@@ -8,8 +8,9 @@ use super::{Baseline, Catalogue, Choice, Definition, Info, Scenario, Solved};
 use crate::Result;
 use crate::error::ensure;
 use crate::model::Sense;
-use crate::schedule::{Criteria, Row, Solution};
-use crate::search::{Genome, Outcome, Search, Settings};
+use crate::schedule::{Criteria, Row, Solution, decisions};
+use crate::search::values::numbers_in;
+use crate::search::{Encoding, Genome, Outcome, Search, Settings};
 
 pub struct Searched<P> {
     pub problem: P,
@@ -53,7 +54,7 @@ impl<P: Definition> Scenario for Searched<P> {
         } else {
             let configured = catalogue.configure(solver, self.info.heuristic_names())?;
             settings.stop.target = settings.stop.target.map(|target| sense.orient(target));
-            let outcome = configured.run(problem, settings, start.map(|rows| problem.encode(rows)).transpose()?)?;
+            let outcome = configured.run(problem, settings, start.map(|rows| encode(problem, rows)).transpose()?)?;
             let mut parameters = configured.parameters().clone();
             parameters.insert("islands".to_owned(), json!(outcome.islands));
             Solved { parameters, ..present(problem, outcome, sense) }
@@ -63,16 +64,45 @@ impl<P: Definition> Scenario for Searched<P> {
     }
 
     fn check(&self, rows: &[Row]) -> Result<Solution> {
-        self.problem.check(rows)
+        if !decisions::are_in(rows) {
+            return self.problem.check(rows);
+        }
+        let checked = encode(&self.problem, rows).map(|genome| solution(&self.problem, &genome));
+        Ok(checked.unwrap_or_else(|error| Solution::unscored().violating(vec![error.message().to_owned()])))
     }
+}
+
+fn encode<P: Definition>(problem: &P, rows: &[Row]) -> Result<Genome<P>> {
+    if !decisions::are_in(rows) {
+        return problem.encode(rows);
+    }
+    let genome = problem.encoding().with_values(&decisions::values(rows)?)?;
+    let own = |_| problem.solution(&genome).details.get(decisions::GENOME).map(numbers_in);
+    let stated = decisions::stated_genome(rows).map(numbers_in);
+    let agrees = stated.as_ref().and_then(own).is_none_or(|own| Some(own) == stated);
+    ensure(agrees, "the result's `solution` is not the one that its decisions make").map(|()| genome)
+}
+
+/// A genome as users see it, with its values if it has no schedule.
+fn solution<P: Definition>(problem: &P, genome: &Genome<P>) -> Solution {
+    let mut solution = problem.solution(genome);
+    if solution.schedule.is_absent() {
+        solution.decisions = problem.encoding().values(genome);
+        if problem.encoding().with_values(&solution.decisions).is_ok_and(|rebuilt| rebuilt != *genome) {
+            let note = "the decisions do not hold the whole genome: for `check`, its encoding needs `values` and `with_values`";
+            solution.notes.push(note.to_owned());
+        }
+    }
+    solution
 }
 
 fn present<P: Definition>(problem: &P, outcome: Outcome<Genome<P>>, sense: Sense) -> Solved {
     let Outcome { best, front, bound, baseline, start, init, guide, evaluations, seconds, stopped_by, trace, .. } =
         outcome;
-    let mut solved = Solved { evaluations, stopped_by, trace, ..Solved::direct(problem.solution(&best), seconds) };
+    let mut solved = Solved { evaluations, stopped_by, trace, ..Solved::direct(solution(problem, &best), seconds) };
     if problem.objectives() > 1 {
-        solved.extend_front(front.iter().map(|point| problem.solution(&point.genome)).chain([solved.solution.clone()]));
+        solved
+            .extend_front(front.iter().map(|point| solution(problem, &point.genome)).chain([solved.solution.clone()]));
     }
     // Rounding may leave the bound a hair past the optimum that it proves.
     let reached = if solved.solution.is_feasible() { solved.solution.score.value() } else { f64::INFINITY };

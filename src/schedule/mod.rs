@@ -2,6 +2,7 @@
 
 mod check;
 mod criteria;
+pub(crate) mod decisions;
 mod dispatch;
 mod goal;
 mod plan;

@@ -59,14 +59,23 @@ pub(crate) fn cell(value: &Value) -> Option<Cow<'_, str>> {
 type Source = dyn Fn(&mut dyn FnMut(&mut Row)) + Send + Sync;
 
 /// The rows of a solution. They are streamed, so millions of them need no memory.
-#[derive(Clone)]
-pub struct Schedule(Arc<Source>);
+#[derive(Clone, Default)]
+pub struct Schedule(Option<Arc<Source>>);
 
 impl Schedule {
     /// The rows that `source` emits, each time that it is called. It may reuse one row for all; its
     /// `extras` are cleared after each use.
     pub fn streamed(source: impl Fn(&mut dyn FnMut(&mut Row)) + Send + Sync + 'static) -> Self {
-        Self(Arc::new(source))
+        Self(Some(Arc::new(source)))
+    }
+
+    /// Whether the problem gave none.
+    pub(crate) fn is_absent(&self) -> bool {
+        self.0.is_none()
+    }
+
+    fn emit(&self, emit: &mut dyn FnMut(&mut Row)) {
+        self.0.iter().for_each(|source| source(emit));
     }
 
     /// A timeline's rows, in the workload's order. They have a `launch` if it states its launches.
@@ -98,7 +107,7 @@ impl Schedule {
     pub fn annotated(self, annotate: impl Fn(usize, &mut Row) + Send + Sync + 'static) -> Self {
         Self::streamed(move |emit| {
             let mut index = 0;
-            (self.0)(&mut |row| {
+            self.emit(&mut |row| {
                 annotate(index, row);
                 index += 1;
                 emit(row);
@@ -108,7 +117,7 @@ impl Schedule {
 
     /// Visits every row.
     pub fn for_each(&self, mut visit: impl FnMut(&Row)) {
-        (self.0)(&mut |row| {
+        self.emit(&mut |row| {
             visit(row);
             row.extras.clear();
         });
@@ -130,12 +139,6 @@ impl Schedule {
         let mut rows = Vec::new();
         self.for_each(|row| rows.push(row.clone()));
         rows
-    }
-}
-
-impl Default for Schedule {
-    fn default() -> Self {
-        Self::streamed(|_| {})
     }
 }
 

@@ -25,6 +25,8 @@ pub struct Solution {
     pub schedule: Schedule,
     /// How its tasks are started.
     pub dispatch: Dispatch,
+    /// Where there are no rows, the genome's [values](crate::search::Encoding::values), which files hold in their place.
+    pub decisions: Vec<f64>,
     /// The VMs rented, in a priced run.
     pub leases: Vec<Lease>,
     /// What is rented, type by type.
@@ -60,6 +62,7 @@ impl Solution {
             metrics: IndexMap::new(),
             schedule: Schedule::default(),
             dispatch: Dispatch::Plan,
+            decisions: Vec::new(),
             leases: Vec::new(),
             fleet: Vec::new(),
             transfers: Transfers::default(),

@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 
 use serde::Serialize;
 
-use super::Rng;
+use super::{Rng, values};
 use crate::error::ensure;
 use crate::{Error, Result};
 
@@ -161,6 +161,17 @@ pub trait Encoding: Send + Sync + 'static {
     /// Whether there is only one genome, so that a search can end at once.
     fn is_singleton(&self) -> bool {
         false
+    }
+
+    /// A genome as numbers, which `--out` writes. By default they are its choices, or else the numbers that it holds.
+    fn values(&self, genome: &Self::Genome) -> Vec<f64> {
+        values::values(self, genome)
+    }
+
+    /// The genome with these [`values`](Self::values), for `check` and `--start`. The default serves an encoding that is
+    /// discrete, or whose genome is the vector that it decodes.
+    fn with_values(&self, values: &[f64]) -> Result<Self::Genome> {
+        values::with_values(self, values)
     }
 
     /// Whether every decision has options.

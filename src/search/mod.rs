@@ -25,6 +25,7 @@ mod score;
 mod solver;
 mod stop;
 pub mod testkit;
+pub(crate) mod values;
 mod vectors;
 mod walk;
 

@@ -1,9 +1,12 @@
-//! A user's problem that reads files.
+//! A user's problem: the files that it reads, and those that hold its solutions.
 
 use std::fs;
 use std::num::NonZero;
 
+use metasched::Place;
+use metasched::formats::parse_schedule;
 use metasched::prelude::*;
+use metasched::run::{Run, RunResult};
 use metasched::study::{Compared, Event, Options, Plan, StudyFile};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -100,4 +103,79 @@ fn no_run_is_kept_of_a_file_that_changed_during_the_study() {
     let options = Options { threads: NonZero::new(1), listener: Some(&listener), ..Options::default() };
     assert!(compare(&scratch, &options).unwrap_err().to_string().contains("n.txt: it changed"));
     assert_eq!(outcome(scratch.write("runs/data/n.txt", "1 2 4")), (1, 1.0));
+}
+
+/// Has a part of each kind. Its score depends on every one.
+struct Mixed((Permutation, Bits, Reals));
+
+impl Problem for Mixed {
+    type Encoding = (Permutation, Bits, Reals);
+
+    fn encoding(&self) -> &Self::Encoding {
+        &self.0
+    }
+
+    fn evaluate(&self, (order, bits, reals): &Genome<Self>) -> Score {
+        let digits = order.iter().copied().chain(bits.iter().map(|&bit| bit.into()));
+        Score::new(digits.fold(0.0, |sum, digit| 3.0 * sum + f64::from(digit)) + reals[0] - 2.0 * reals[1])
+    }
+}
+
+impl Definition for Mixed {
+    const INFO: Info = Info::new("mixed", "a genome of three parts");
+    type Parameters = NoParameters;
+
+    fn load(_: &NoParameters, _: &Input) -> Result<Self> {
+        Ok(Self((Permutation::new(3), Bits::new(2), Reals::new(2, -1.0..=1.0))))
+    }
+}
+
+fn with_mixed(work: impl FnOnce(&Run<'_>, &dyn Fn(&str) -> Solution)) {
+    let registry = App::new().problem::<Mixed>().registry();
+    let run = registry.open(RunFile::parse("problem: mixed").unwrap()).unwrap();
+    work(&run, &|text| run.check(&parse_schedule(text, &Place::default()).unwrap().rows).unwrap().solved.solution);
+}
+
+fn as_files(result: &RunResult) -> [String; 2] {
+    let mut csv = Vec::new();
+    result.write_csv(&mut csv).unwrap();
+    [String::from_utf8(csv).unwrap(), serde_json::to_string(result).unwrap()]
+}
+
+#[test]
+fn a_solution_with_no_schedule_is_written_checked_and_started_from() {
+    with_mixed(|run, check| {
+        let (random, once) = (Choice::named("random"), Stop::evaluations(1));
+        let result = run.solve(&random, run.job(Stop::evaluations(200))).unwrap();
+        let (found, files) = (&result.solved.solution, as_files(&result));
+        assert!(files[0].starts_with("decision,value\n0,") && files[0].lines().count() == 8, "{}", files[0]);
+        for text in files {
+            let checked = check(&text);
+            assert_eq!((checked.objective, &checked.details), (found.objective, &found.details), "{text}");
+            let start = parse_schedule(&text, &Place::default()).unwrap();
+            let again = run.solve_from(Some(&start), &Choice::named("sa"), run.job(once)).unwrap();
+            assert_eq!(again.solved.start, found.objective);
+        }
+    });
+}
+
+#[test]
+fn values_that_are_no_genome_are_violations() {
+    const VALID: &str = "decision,value\n6,0.25\n0,2\n1,0\n2,1\n3,0\n4,1\n5,-0.5\n";
+    with_mixed(|_, check| {
+        assert_eq!(check(VALID).objective, Some(162.0 + 9.0 + 1.0 - 0.5 - 0.5));
+        for (old, new, cause) in [
+            ("1,0", "1,2", "part 0: decision 1 cannot take the value 2"),
+            ("4,1", "4,0.5", "part 1: decision 1 cannot take the value 0.5"),
+            ("-0.5", "-1.5", "part 2: decision 0 cannot take the value -1.5"),
+            ("3,0\n", "", "decision 3 is missing"),
+            ("3,0", "4,0", "decision 4 is listed twice"),
+            ("6,0.25\n", "", "there are 7 decisions, and values for 6"),
+        ] {
+            assert_eq!(check(&VALID.replace(old, new)).violations, [cause]);
+        }
+        let result = r#"{"schedule": [], "solution": [[2, 0, 1], [false, true], [-0.5, 0.25]]"#;
+        assert_eq!(check(&format!("{result}}}")).objective, Some(171.0));
+        assert!(!check(&format!(r#"{result}, "decision_values": [0, 1, 2, 0, 1, -0.5, 0.25]}}"#)).is_feasible());
+    });
 }
