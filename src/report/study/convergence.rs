@@ -18,6 +18,8 @@ const SAMPLES: u32 = 60;
 /// The most orders of magnitude of the budget that are shown.
 const DECADES: i32 = 5;
 
+/// A moment, and the quartiles then.
+type Sample = (f64, [f64; 3]);
 type Runs<'a> = &'a [(usize, &'a StudyRun)];
 
 /// The solvers' curves, on one instance or over all of them.
@@ -97,7 +99,7 @@ impl<'a> Convergence<'a> {
 
 /// The curves of single instances as CSV, in the objective's own units.
 #[derive(Default)]
-pub struct ConvergenceTable(Vec<(String, String, Vec<(f64, [f64; 3])>)>);
+pub struct ConvergenceTable(Vec<(String, String, Vec<Sample>)>);
 
 impl ConvergenceTable {
     pub fn add(&mut self, instance: &str, values: &Convergence) {

@@ -13,6 +13,8 @@ use crate::stats::{Swept, mean};
 /// The most sweeps that are drawn.
 const DRAWN: usize = 50;
 
+type ByInstance<'a> = IndexMap<&'a str, Vec<&'a StudyRun>>;
+
 /// A key, and the runs that show its effect.
 #[derive(Default)]
 struct Sweep<'a> {
@@ -23,7 +25,7 @@ struct Sweep<'a> {
     scope: String,
     values: IndexSet<&'a str>,
     /// For each line, its runs by the position of their value and by instance. With no value it is a level.
-    lines: IndexMap<String, IndexMap<Option<usize>, IndexMap<&'a str, Vec<&'a StudyRun>>>>,
+    lines: IndexMap<String, IndexMap<Option<usize>, ByInstance<'a>>>,
 }
 
 /// For each sweep the objective's figure, and a fold with those of the other metrics.
@@ -107,7 +109,7 @@ impl<'a> Sweep<'a> {
     ) -> Option<Figure> {
         let (across, places) = self.axis();
         // An instance with no feasible run leaves a gap: the mean of the others would flatter the solver.
-        let height = |by_instance: &IndexMap<&str, Vec<&StudyRun>>| {
+        let height = |by_instance: &ByInstance| {
             let feasible = |run: &&StudyRun| run.outcome.achieved().and(value(run));
             mean(by_instance.values().map(|runs| mean(runs.iter().filter_map(feasible))))
         };
