@@ -4,6 +4,7 @@ mod bounds;
 mod check;
 #[path = "../common/mod.rs"]
 mod common;
+mod dispatch;
 mod goals;
 mod heuristics;
 mod launches;

@@ -11,7 +11,7 @@ use crate::common::{Scratch, assert_close, data};
 use crate::support::weighted;
 
 /// A graph of so many tasks, and up to three types. Each feature is in some cases and not in others.
-fn case(seed: u64, tasks: usize) -> (Workload, Hardware, Goal) {
+pub fn case(seed: u64, tasks: usize) -> (Workload, Hardware, Goal) {
     let rng = &mut Rng::new(Seed(seed));
     let [shared, booting, has_gpus] = [0.4, 0.5, 0.25].map(|share| rng.chance(share));
     let types = Vec::from_iter((0..2 + rng.below(2)).map(|index| {
