@@ -6,6 +6,37 @@ use crate::model::{VmId, later};
 
 /// A task that may use no more VMs than this looks at each.
 const FEW_VMS: usize = 8;
+const CORE_LEVELS: usize = 6;
+
+/// The most of each thing that is free on one of some VMs.
+#[derive(Clone, Copy, PartialEq)]
+struct Free {
+    most: Occupancy,
+    /// The most memory beside 1, 2, 4... free cores. On a busy cluster some VMs have only cores left and others only
+    /// memory, and without this a search would visit them all.
+    ram_beside: [f64; CORE_LEVELS],
+}
+
+impl Free {
+    #[inline]
+    fn of(most: Occupancy) -> Self {
+        Self { most, ram_beside: std::array::from_fn(|level| if most.cores >> level > 0 { most.ram } else { 0.0 }) }
+    }
+
+    #[inline]
+    fn widened(&self, other: &Self) -> Self {
+        let ram_beside = std::array::from_fn(|level| later(self.ram_beside[level], other.ram_beside[level]));
+        Self { most: self.most.widened(other.most), ram_beside }
+    }
+
+    #[inline]
+    fn has(&self, need: &Occupancy) -> bool {
+        let level = need.cores.checked_ilog2().map(|level| (level as usize).min(CORE_LEVELS - 1));
+        need.cores <= self.most.cores
+            && fits_ram(need.ram, level.map_or(self.most.ram, |level| self.ram_beside[level]))
+            && need.named.iter().zip(&self.most.named).fold(true, |fits, (need, free)| fits & (need <= free))
+    }
+}
 
 pub struct Vacancies<'a> {
     tables: &'a Tables,
@@ -14,8 +45,8 @@ pub struct Vacancies<'a> {
     /// Each VM's node.
     leaves: Vec<usize>,
     held: Vec<Occupancy>,
-    /// The root is at 1. Each node has the most of each thing that is free on a VM below it; none if none is up.
-    tree: Vec<Option<Occupancy>>,
+    /// The root is at 1. Each node has what is free on the VMs below it; none if none is up.
+    tree: Vec<Option<Free>>,
 }
 
 /// Which of two equally fast VMs is the first: the user's own, and then by the order of the types for rent.
@@ -69,21 +100,17 @@ impl<'a> Vacancies<'a> {
         // The margin is for the rounding of what is held, however little is left.
         let ram = later(capacity.ram * (1.0 + 1e-12) - held.ram, 0.0);
         let named = std::array::from_fn(|index| capacity.named[index] - held.named[index]);
-        let mut free = Occupancy { cores: capacity.cores - held.cores, ram, named };
+        let mut free = Free::of(Occupancy { cores: capacity.cores - held.cores, ram, named });
         while node > 0 && self.tree[node] != Some(free) {
             self.tree[node] = Some(free);
-            free = self.tree[node ^ 1].map_or(free, |other| free.widened(other));
+            free = self.tree[node ^ 1].as_ref().map_or(free, |other| free.widened(other));
             node /= 2;
         }
     }
 
     #[inline]
     fn has(&self, node: usize, need: &Occupancy) -> bool {
-        self.tree[node].as_ref().is_some_and(|free| {
-            need.cores <= free.cores
-                && fits_ram(need.ram, free.ram)
-                && need.named.iter().zip(&free.named).fold(true, |fits, (need, free)| fits & (need <= free))
-        })
+        self.tree[node].as_ref().is_some_and(|free| free.has(need))
     }
 
     /// Whether some VM has room for so much.
