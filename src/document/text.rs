@@ -34,7 +34,10 @@ fn decode(bytes: io::Result<Vec<u8>>, path: &Path) -> Result<String> {
                      and not as a workbook or an archive";
         return Err(origin.line(sound.split('\n').count()).error(cause));
     }
-    Ok(Cow::into_owned(text))
+    match text {
+        Cow::Borrowed(whole) if whole.len() == bytes.len() => String::from_utf8(bytes).map_err(Error::caused_by),
+        decoded => Ok(decoded.into_owned()),
+    }
 }
 
 fn read_bytes(file: impl Read, stated: u64) -> io::Result<Vec<u8>> {

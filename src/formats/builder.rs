@@ -113,7 +113,8 @@ impl<'a> Builder<'a> {
 
     /// One copy of a group's name for all its tasks.
     pub fn group(&mut self, name: &str) -> Option<Arc<str>> {
-        self.group_names.get(name).cloned().or_else(|| {
+        let last = self.tasks.last().and_then(|task| task.group.as_ref()).filter(|last| &***last == name);
+        last.or_else(|| self.group_names.get(name)).cloned().or_else(|| {
             let group: Arc<str> = Some(name).filter(|name| !name.is_empty())?.into();
             self.group_names.insert(group.clone());
             Some(group)
@@ -252,15 +253,25 @@ impl<'a> Builder<'a> {
             }
         }
         let known = || self.groups.iter().map(|(name, _)| name).chain(self.tasks.iter().map(|task| &task.name));
-        let find = |name: &str| {
+        // Links mostly follow the order of the tasks, and a look at the next is faster than one at the map.
+        let find = |name: &str, near: &mut usize| {
+            if let Some(task) =
+                (*near..*near + 2).find(|&task| self.tasks.get(task).is_some_and(|task| task.name == name))
+            {
+                *near = task;
+                return Ok(task..task + 1);
+            }
             // A column of numbers with gaps is often saved as floats.
             let found = members.get(name).or_else(|| members.get(name.strip_suffix(".0")?));
-            found.cloned().ok_or_else(|| Error::unknown("task", name, known().take(NAMES_COMPARED)))
+            found
+                .inspect(|found| *near = found.start)
+                .cloned()
+                .ok_or_else(|| Error::unknown("task", name, known().take(NAMES_COMPARED)))
         };
-        let mut edges = Vec::with_capacity(self.links.len());
+        let (mut edges, mut near) = (Vec::with_capacity(self.links.len()), [0; 2]);
         for link @ &Link { size, delay, lag, .. } in &self.links {
             let mut expand = || {
-                let (parents, children) = (find(&link.from)?, find(&link.to)?);
+                let (parents, children) = (find(&link.from, &mut near[0])?, find(&link.to, &mut near[1])?);
                 check_room(edges.len(), parents.len() as u64 * children.len() as u64, MAX_EDGES, "edges")?;
                 let edge = |from, to| Edge { from: from as u32, to: to as u32, size, delay, lag };
                 edges.extend(parents.flat_map(|from| children.clone().map(move |to| edge(from, to))));

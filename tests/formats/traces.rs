@@ -162,6 +162,15 @@ fn alibaba_has_its_edges_in_its_names() {
 }
 
 #[test]
+fn headings_may_have_any_case_and_further_columns_count() {
+    for text in [NEXTFLOW, SACCT] {
+        let (header, rows) = text.split_once('\n').unwrap();
+        assert_eq!(read("t", format!("{}\n{rows}", header.to_uppercase())).map(meaning), read("t", text).map(meaning));
+    }
+    assert_eq!(needs(&read("t", "JobID,Elapsed,Cores,Memory\n1,5,3,2G").unwrap()), [(3, 2.0 * GIB)]);
+}
+
+#[test]
 fn swf_keeps_the_order_through_a_job_that_it_skips() {
     let job =
         |(number, runtime, preceding)| format!("{number} 0 0 {runtime} 2 -1 500 2 -1 -1 1 1 1 1 1 1 {preceding} 5\n");

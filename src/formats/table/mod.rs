@@ -116,6 +116,11 @@ impl Table {
         self.records.cells(self.header).map(unguard)
     }
 
+    /// Whether it has one of these headings, in any case.
+    pub(super) fn has_any(&self, names: &[&str]) -> bool {
+        self.headings().any(|heading| names.iter().any(|name| name.eq_ignore_ascii_case(heading)))
+    }
+
     /// Whether the file has the headings itself.
     pub(super) fn has_header(&self) -> bool {
         self.has_header

@@ -123,6 +123,9 @@ impl Records {
 
 /// Quotes after a space, as in `a, "b"`, are not quotes to a CSV parser, but were meant as such.
 fn trim(cell: &str) -> &str {
+    if let [b'!'..=b'~', .., b'!'..=b'~'] = cell.as_bytes() {
+        return cell;
+    }
     let trimmed = cell.trim();
     let unquoted = trimmed.strip_prefix('"').and_then(|inner| inner.strip_suffix('"'));
     unquoted.filter(|_| cell.starts_with(' ')).unwrap_or(trimmed)

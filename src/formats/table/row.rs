@@ -61,6 +61,11 @@ impl Table {
         Row { table: self, record: self.header }.text(column)
     }
 
+    /// The decimal mark for a cell. One that has neither mark needs no look at its column.
+    pub(super) fn decimal_for(&self, text: &str, column: &Column) -> Decimal {
+        if text.bytes().any(|byte| matches!(byte, b'.' | b',')) { self.decimal(column) } else { Decimal::Point }
+    }
+
     /// What the column shows, or failing that what the delimiter and the other columns suggest.
     pub(super) fn decimal(&self, column: &Column) -> Decimal {
         *column.decimal.get_or_init(|| {
@@ -102,12 +107,15 @@ impl<'a> Row<'a> {
 
     /// A finite number of either sign.
     pub fn number(&self, column: &Column) -> Result<f64> {
-        self.table.decimal(column).parse(self.text(column)).map_err(|error| self.error(column, error))
+        self.table
+            .decimal_for(self.text(column), column)
+            .parse(self.text(column))
+            .map_err(|error| self.error(column, error))
     }
 
     /// As [`number`](Self::number), but `None` where the cell [`is_missing`].
     pub fn optional_number(&self, column: &Column) -> Result<Option<f64>> {
-        self.optional(column, |text| self.table.decimal(column).parse(text))
+        self.optional(column, |text| self.table.decimal_for(text, column).parse(text))
     }
 
     /// A duration, in the cell's unit or else the heading's; `None` where the cell [`is_missing`].
@@ -120,7 +128,7 @@ impl<'a> Row<'a> {
 
     pub(in crate::formats) fn amount(&self, column: &Column, measure: Measure) -> Result<Option<f64>> {
         let scale = self.table.scale(column, measure)?.unwrap_or(Scale::ONE);
-        self.optional(column, |text| measure.parse(text, self.table.decimal(column), scale))
+        self.optional(column, |text| measure.parse(text, self.table.decimal_for(text, column), scale))
     }
 
     pub(super) fn optional<T>(&self, column: &Column, parse: impl FnOnce(&'a str) -> Result<T>) -> Result<Option<T>> {

@@ -23,7 +23,7 @@ impl Table {
         // Above timestamps, brackets hold a zone or a pattern, which is no unit and no fault.
         let scale = self.scale(column, Seconds::MEASURE);
         let unit = scale.clone().ok().flatten();
-        let moment = |text| Moment::parse(text, self.decimal(column), unit.unwrap_or(Scale::ONE), order);
+        let moment = |text| Moment::parse(text, self.decimal_for(text, column), unit.unwrap_or(Scale::ONE), order);
         // As Slurm and pandas write a time that has not come.
         let is_known = |row: &Row| !matches!(row.text(column), "Unknown" | "NaT");
         let moment = |row| if is_known(&row) { row.optional(column, moment) } else { Ok(None) };

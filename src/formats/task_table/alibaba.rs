@@ -7,11 +7,11 @@ use indexmap::IndexMap;
 
 use super::Dialect;
 use super::reader::Reader;
-use crate::Result;
 use crate::document::Node;
 use crate::formats::builder::Builder;
-use crate::formats::table::{Table, is_missing, is_number};
+use crate::formats::table::{Row, Table, is_missing, is_number};
 use crate::model::units::{Moment, Scale};
+use crate::{Error, Result};
 
 const HEADED: super::Preset = &[
     ("name", "task_name"),
@@ -27,18 +27,20 @@ const HEADED: super::Preset = &[
 const BARE: super::Preset =
     &[("name", "1"), ("count", "2"), ("group", "3"), ("start", "6"), ("end", "7"), ("cores", "8"), ("ram", "9")];
 
+const STATUSES: [&str; 7] = ["Terminated", "Failed", "Running", "Waiting", "Ready", "Cancelled", "Interrupted"];
+
 pub(super) const DIALECT: Dialect =
     Dialect { wrote, headings: |table| if table.has_header() { HEADED } else { BARE }, has_shares: true, add_rows };
 
 fn wrote(table: &Table, mapping: &Node) -> bool {
     if table.has_header() {
         let needed = ["task_name", "job_name", "start_time", "end_time", "plan_cpu"];
-        return needed.iter().all(|&name| table.headings().any(|heading| heading == name));
+        return needed.iter().all(|name| table.column(&[name]).is_ok_and(|column| column.is_some()));
     }
     // Whoever says where the runtime is describes the file on their own.
     let is_described = ["runtime", "length", "start", "end"].iter().any(|key| mapping.get(key).is_some());
-    let is_job = |row| {
-        let cell = |index| crate::formats::table::Row::text(&row, &table.column_at(index));
+    let is_job = |row: Row| {
+        let cell = |index| row.text(&table.column_at(index));
         cell(2).starts_with("j_") && is_number(cell(5)) && is_number(cell(6))
     };
     !is_described && table.headings().count() == 9 && table.rows().next().is_some_and(is_job)
@@ -59,9 +61,15 @@ fn add_rows<'a>(reader: Reader<'a, '_>, builder: &mut Builder<'a>) -> Result<Vec
     let (mut jobs, mut rows) = (IndexMap::<&str, f64>::new(), Vec::<(usize, &str, Range<usize>)>::new());
     for (index, row) in table.rows().enumerate() {
         let (first, full_name) = (builder.tasks.len(), [row.text(&job), row.text(&name)].join("/"));
+        if let Some(empty) = [&job, &name].into_iter().find(|column| row.text(column).is_empty()) {
+            return Err(row.error(empty, "a name is missing"));
+        }
         let entry = jobs.entry(row.text(&job));
         let (number, first_start) = (entry.index(), entry.or_insert(f64::INFINITY));
-        let status = status.as_ref().map_or("", |status| row.text(status));
+        let status = status.as_ref().map(|status| row.text(status)).filter(|status| !is_missing(status));
+        let status = status.unwrap_or(STATUSES[0]);
+        let known = STATUSES.iter().position(|known| known.eq_ignore_ascii_case(status));
+        let has_ended = known.ok_or_else(|| Error::unknown("status", status, STATUSES).at(&row.place()))? == 0;
         // A time of 0 lies outside the days of the trace.
         let start = match reader.span(index) {
             Some([Moment::After(start), Moment::After(end)]) => {
@@ -69,7 +77,7 @@ fn add_rows<'a>(reader: Reader<'a, '_>, builder: &mut Builder<'a>) -> Result<Vec
             }
             _ => (!reader.has_not_run(index, row)).then_some(0.0),
         };
-        match start.filter(|_| status == "Terminated" || is_missing(status)) {
+        match start.filter(|_| has_ended) {
             Some(start) => {
                 *first_start = first_start.min(start);
                 reader.add(index, row, reader.task(index, row, full_name, builder)?, builder)?;

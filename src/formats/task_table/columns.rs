@@ -14,6 +14,7 @@ use crate::{Error, Result};
 const WORK: [&str; 5] = ["length", "runtime", "times", "start", "end"];
 
 /// A dialect's own headings: each key, and the headings of which it takes the first that the table has.
+/// A key with no headings has no column.
 pub(super) type Preset = &'static [(&'static str, &'static str)];
 
 /// The columns in use, by task key.
@@ -44,11 +45,12 @@ impl<'a> Columns<'a> {
             if !columns.is_settled(key) && !(WORK.contains(&key) && columns.is_timed()) {
                 columns.by_key.extend(table.column(&each(headings))?.map(|column| (key, column)));
             }
-            columns.settled.push(key);
+            columns.settled.extend(headings.is_empty().then_some(key));
         }
         // A problem's own keys come first, as one may be named like another heading of ours.
         task_keys.iter().try_for_each(|key| columns.detect(key))?;
         KEYS.into_iter().chain(SECOND_CHOICES).try_for_each(|headings| columns.detect(headings))?;
+        columns.settled.extend(preset.iter().map(|&(key, _)| key));
         columns.require_work()?;
         columns.detect_name()?;
         columns.detect_resources()?;

@@ -7,11 +7,12 @@ use itertools::Itertools;
 use super::columns::{Columns, flag};
 use super::names_in;
 use crate::formats::table::heading::{normal, words};
-use crate::formats::table::{Column, Row, is_missing, is_number};
+use crate::formats::table::{Column, Row, Table, is_missing, is_number};
 use crate::model::units::{Megabytes, split_number};
 use crate::{Error, Result};
 
 const PARENTS: [&str; 6] = ["depend", "prereq", "upstream", "predecessor", "preceding", "parent"];
+/// The first four mean nothing else.
 const CHILDREN: [&str; 12] = [
     "successor",
     "child",
@@ -28,7 +29,7 @@ const CHILDREN: [&str; 12] = [
 ];
 const CORES: [&str; 10] = ["cpu", "cpus", "vcpu", "vcpus", "ncpu", "ncores", "core", "cores", "procs", "processors"];
 const MEMORY: [&str; 6] = ["mem", "memory", "ram", "rss", "maxrss", "reqmem"];
-/// Words that make a heading one of another quantity, as in `cpu_time` and `parent_count`.
+/// Words that make a heading one of another quantity, as in `cpu_time`.
 const NOT_AMOUNTS: [&str; 18] = [
     "time",
     "s",
@@ -49,60 +50,46 @@ const NOT_AMOUNTS: [&str; 18] = [
     "id",
     "efficiency",
 ];
+/// The same, as in `parent_count`.
 const NOT_LINKS: [&str; 6] = ["count", "num", "n", "number", "has", "is"];
 
 impl Columns<'_> {
     /// Takes a column whose cells name other tasks for their parents or children, and says so.
     pub fn detect_links(&mut self, notes: &mut Vec<String>) -> Result<()> {
-        let is_open = self.mapping.get("after").is_none() && self.mapping.get("before").is_none();
-        for column in self.unused().filter(|_| is_open && self.table.has_header()).collect_vec() {
-            let heading = self.table.heading(&column);
-            let has = |stems: &[&str]| stems.iter().any(|stem| normal(heading).contains(stem));
-            let (key, meaning) = if has(&CHILDREN) { ("before", "children") } else { ("after", "parents") };
-            let is_headed_so = (has(&PARENTS) || has(&CHILDREN[..4])) && !has_word(heading, &NOT_LINKS);
-            let (known, all) = self.names_of_others(&column, is_headed_so);
-            let are_numbers = self.filled(&column).all(|(_, cell)| names_in(cell, |_| false).all(is_number));
-            if known > 0 && known == all && !are_numbers {
+        let is_open = ["after", "before"].iter().all(|key| self.mapping.get(key).is_none());
+        let Some(own) = self.get("name").filter(|_| is_open && self.table.has_header()).cloned() else { return Ok(()) };
+        let table = self.table;
+        let names = || table.rows().map(|row| row.text(&own));
+        // A look at the first cells spares most tables a set of all their names.
+        let samples = self.unused().map(|column| (sample(table, &column), column)).collect_vec();
+        let sampled: HashSet<&str> = samples.iter().flat_map(|(sample, _)| sample).copied().collect();
+        let found: HashSet<&str> =
+            names().take_while(|_| !sampled.is_empty()).filter(|name| sampled.contains(name)).collect();
+        let names: HashSet<&str> = names().take_while(|_| !found.is_empty()).collect();
+        for (_, column) in samples.into_iter().filter(|(sample, _)| sample.iter().any(|name| found.contains(name))) {
+            let heading = table.heading(&column);
+            let (key, meaning) =
+                if has_stem(heading, &CHILDREN) { ("before", "children") } else { ("after", "parents") };
+            let listed = |(row, cell)| names_in(cell, |name| names.contains(name)).map(move |name| (row, name));
+            let listed: Vec<(Row, &str)> = filled(table, &column).flat_map(listed).collect();
+            let is_other = listed.iter().all(|&(row, name)| name != row.text(&own));
+            let known = if is_other { listed.iter().filter(|(_, name)| names.contains(name)).count() } else { 0 };
+            if known == listed.len() && !listed.iter().all(|(_, name)| is_number(name)) {
                 notes.push(format!("the column `{heading}` names other tasks, and is taken for each task's {meaning}"));
                 self.by_key.push((key, column));
-            } else if 2 * known > all && !self.is_settled(key) {
+            } else if 2 * known > listed.len() && !self.is_settled(key) {
                 return Err(self.doubt(&column, key, &format!("each task's {meaning}")));
             }
         }
         Ok(())
     }
 
-    /// How many of the names in a column are those of other tasks, and how many it has. Bare numbers count only
-    /// if it `is_headed_so`.
-    fn names_of_others(&self, column: &Column, is_headed_so: bool) -> (usize, usize) {
-        const SAMPLE: usize = 3;
-        let Some(own) = self.get("name") else { return (0, 0) };
-        let names = || self.table.rows().map(|row| row.text(own));
-        let counts = |name: &str| is_headed_so || !is_number(name);
-        let cells = self.filled(column).map(|(_, cell)| cell).filter(|&cell| cell != "[]").take(SAMPLE);
-        let sample = cells.flat_map(|cell| names_in(cell, |_| false).take(1).chain([cell])).filter(|name| counts(name));
-        let sample = sample.unique().collect_vec();
-        if sample.is_empty() || !names().any(|name| sample.contains(&name)) {
-            return (0, 0);
-        }
-        let names: HashSet<&str> = names().collect();
-        let (mut known, mut all) = (0, 0);
-        for (row, cell) in self.filled(column) {
-            for name in names_in(cell, |name| names.contains(name)) {
-                if name == row.text(own) {
-                    return (0, 0);
-                }
-                (known, all) = (known + usize::from(names.contains(name)), all + 1);
-            }
-        }
-        (known, all)
-    }
-
     /// Refuses a column that may give the cores, or where the hardware `limits_ram` the memory, and is not used.
     pub fn require_amounts(&self, limits_ram: bool) -> Result<()> {
         for column in self.unused() {
             let heading = self.table.heading(&column);
-            let is_amount = self.filled(&column).next().is_some_and(|(_, cell)| !split_number(cell).0.is_empty());
+            let is_amount =
+                filled(self.table, &column).next().is_some_and(|(_, cell)| !split_number(cell).0.is_empty());
             if !is_amount || heading.contains('%') {
                 continue;
             }
@@ -138,10 +125,6 @@ impl Columns<'_> {
         Ok(())
     }
 
-    fn filled<'c>(&'c self, column: &'c Column) -> impl Iterator<Item = (Row<'c>, &'c str)> {
-        self.table.rows().map(|row| (row, row.text(column))).filter(|(_, cell)| !is_missing(cell))
-    }
-
     fn doubt(&self, column: &Column, key: &str, meaning: &str) -> Error {
         let heading = self.table.heading(column);
         self.table.place().error(format!(
@@ -149,6 +132,25 @@ impl Columns<'_> {
             flag(key, heading)
         ))
     }
+}
+
+fn filled<'t>(table: &'t Table, column: &Column) -> impl Iterator<Item = (Row<'t>, &'t str)> {
+    table.rows().map(|row| (row, row.text(column))).filter(|(_, cell)| !is_missing(cell))
+}
+
+/// What may be names in a column's first cells. Bare numbers count only under a heading that speaks of order.
+fn sample<'t>(table: &'t Table, column: &Column) -> Vec<&'t str> {
+    const CELLS: usize = 3;
+    let heading = table.heading(column);
+    let is_headed_so =
+        (has_stem(heading, &PARENTS) || has_stem(heading, &CHILDREN[..4])) && !has_word(heading, &NOT_LINKS);
+    let first_name = |(_, cell)| Some([cell, names_in(cell, |_| false).next()?]);
+    let names = filled(table, column).filter_map(first_name).take(CELLS).flatten();
+    names.filter(|name| is_headed_so || !is_number(name)).collect()
+}
+
+fn has_stem(heading: &str, stems: &[&str]) -> bool {
+    stems.iter().any(|stem| normal(heading).contains(stem))
 }
 
 fn has_word(heading: &str, known: &[&str]) -> bool {

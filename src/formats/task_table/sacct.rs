@@ -3,13 +3,14 @@
 use super::Dialect;
 use super::reader::Reader;
 use crate::Result;
+use crate::document::Node;
 use crate::formats::builder::Builder;
 use crate::formats::table::{Column, Row, Table, is_missing};
 use crate::model::units::{BINARY_SIZE, Decimal, Scale};
 use crate::model::{Resources, Task};
 
 pub(super) const DIALECT: Dialect = Dialect {
-    wrote: |table, _| has(table, "JobID JobIDRaw") && has(table, OWN_FIELDS),
+    wrote,
     headings: |_| {
         &[
             ("name", "JobID|JobIDRaw"),
@@ -27,11 +28,14 @@ pub(super) const DIALECT: Dialect = Dialect {
     add_rows,
 };
 
-const OWN_FIELDS: &str = "Elapsed ElapsedRaw State AllocCPUS NCPUS ReqCPUS ReqMem MaxRSS AllocTRES ReqTRES";
-
-fn has(table: &Table, fields: &str) -> bool {
-    table.headings().any(|heading| fields.split(' ').any(|field| field == heading))
+/// `job_id` and `elapsed` may be anyone's, so a looser spelling needs a field that only Slurm has.
+fn wrote(table: &Table, _: &Node) -> bool {
+    const OWN: [&str; 7] = ["ElapsedRaw", "AllocCPUS", "ReqCPUS", "ReqMem", "MaxRSS", "AllocTRES", "ReqTRES"];
+    let has = |names: &[&str]| table.column(names).is_ok_and(|column| column.is_some());
+    (table.has_any(&ID) && table.has_any(&["Elapsed", "State", "NCPUS"])) || (has(&ID) && has(&OWN))
 }
+
+const ID: [&str; 2] = ["JobID", "JobIDRaw"];
 
 /// The fields that no task key stands for.
 struct Fields {
@@ -50,7 +54,7 @@ fn add_rows<'a>(mut reader: Reader<'a, '_>, builder: &mut Builder<'a>) -> Result
     let chooses_ram = columns.mapping.get("ram").is_some();
     let is_peak = |column: &Column| !chooses_ram || columns.get("ram").is_some_and(|ram| ram.index() == column.index());
     let fields = Fields {
-        id: table.column(&["JobID", "JobIDRaw"])?,
+        id: table.column(&ID)?,
         state: table.column(&["State"])?,
         start: table.column(&["Start"])?,
         nodes: table.column(&["NNodes", "AllocNodes", "ReqNodes"])?,
@@ -62,7 +66,9 @@ fn add_rows<'a>(mut reader: Reader<'a, '_>, builder: &mut Builder<'a>) -> Result
     // The last job, if it asked for no memory: its steps then say what it used.
     let mut unsized_job = None;
     for (index, row) in table.rows().enumerate() {
-        if let Some((job, _)) = cell(row, &fields.id).split_once('.') {
+        if let Some((job, _)) =
+            cell(row, &fields.id).split_once('.').filter(|(job, _)| job.starts_with(char::is_numeric))
+        {
             builder.count_if(true, "job steps, which are no jobs");
             if let Some(((_, task), peak)) = unsized_job.filter(|&(id, _)| id == job).zip(fields.peak.as_ref()) {
                 let task: &mut Task = &mut builder.tasks[task];
@@ -97,7 +103,7 @@ fn size(row: Row, column: &Column, text: &str, bare: Scale) -> Result<f64> {
 impl Fields {
     /// Why a job has no runtime to plan with. One that failed or timed out did hold its cores.
     fn omission(&self, reader: &Reader, index: usize, row: Row) -> Result<Option<&'static str>> {
-        let (state, length) = (cell(row, &self.state), reader.length(index, row)?);
+        let (state, length) = (&*cell(row, &self.state).to_ascii_uppercase(), reader.length(index, row)?);
         let is_instant = length == Some(0.0) && !["COMPLETED", "CD", "FAILED", "F"].contains(&state);
         let never_ran = matches!(state, "PENDING" | "PD")
             || matches!(cell(row, &self.start), "None" | "Unknown")
@@ -137,7 +143,11 @@ impl Fields {
             builder.count_if(per_node && nodes.is_none(), "jobs taken to have one node, as there is no `NNodes`");
             let shares =
                 if text.ends_with('c') { task.cores.into() } else { nodes.filter(|_| per_node).unwrap_or(1.0) };
-            let bare = if reader.table.heading(column) == "MaxRSS" { Scale::BYTES } else { Scale::MEBIBYTES };
+            let bare = if self.peak.as_ref().is_some_and(|peak| peak.index() == column.index()) {
+                Scale::BYTES
+            } else {
+                Scale::MEBIBYTES
+            };
             size(row, column, text.trim_end_matches(['c', 'n']), bare).map(|size| size * shares)
         };
         task.ram = allocated.map(Ok).or_else(|| reader.columns.get("ram").map(requested)).unwrap_or(Ok(0.0))?;

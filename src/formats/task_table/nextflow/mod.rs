@@ -28,19 +28,22 @@ pub(super) const DIALECT: Dialect = Dialect {
     add_rows,
 };
 
-const STATUSES: [&str; 7] = ["COMPLETED", "CACHED", "FAILED", "ABORTED", "NEW", "SUBMITTED", "RUNNING"];
 const MILLISECONDS: Scale = Scale::over(1e3);
 
 fn wrote(table: &Table, _: &Node) -> bool {
-    let find = |name| table.headings().position(|heading| heading == name).map(|index| table.column_at(index));
-    let has = |name| find(name).is_some();
-    let has_status =
-        find("status").zip(table.rows().next()).is_some_and(|(status, row)| STATUSES.contains(&row.text(&status)));
-    let has_own_field = ["hash", "native_id", "%cpu", "peak_rss", "peak_vmem", "rchar", "workdir"].into_iter().any(has);
-    match has("realtime") {
-        true => has_status || has_own_field || (has("cpus") && has("memory")),
-        false => has("duration") && has_status && has_own_field,
+    let status = table.column(&["status"]).ok().flatten().zip(table.rows().next());
+    let has_status = status.is_some_and(|(status, row)| has_completed(row.text(&status)).is_ok());
+    let has_own_field = table.has_any(&["hash", "native_id", "%cpu", "peak_rss", "peak_vmem", "rchar", "workdir"]);
+    match table.has_any(&["realtime"]) {
+        true => has_status || has_own_field || (table.has_any(&["cpus"]) && table.has_any(&["memory"])),
+        false => table.has_any(&["duration"]) && has_status && table.has_any(&["hash", "native_id"]),
     }
+}
+
+fn has_completed(status: &str) -> Result<bool> {
+    const STATUSES: [&str; 7] = ["COMPLETED", "CACHED", "FAILED", "ABORTED", "NEW", "SUBMITTED", "RUNNING"];
+    let position = STATUSES.iter().position(|known| known.eq_ignore_ascii_case(status));
+    position.map(|position| position < 2).ok_or_else(|| Error::unknown("status", status, STATUSES))
 }
 
 fn add_rows<'a>(mut reader: Reader<'a, '_>, builder: &mut Builder<'a>) -> Result<Vec<usize>> {
@@ -54,18 +57,15 @@ fn add_rows<'a>(mut reader: Reader<'a, '_>, builder: &mut Builder<'a>) -> Result
     let clock = if infers { Clock::of(table)? } else { None };
     let mut runs = Runs::default();
     for (index, row) in table.rows().enumerate() {
-        let state = status.as_ref().map_or(STATUSES[0], |status| row.text(status));
-        if !STATUSES[..2].contains(&state) {
-            STATUSES
-                .contains(&state)
-                .then_some(())
-                .ok_or_else(|| Error::unknown("status", state, STATUSES).at(&row.place()))?;
+        let completed = status.as_ref().map_or(Ok(true), |status| has_completed(row.text(status)));
+        if !completed.map_err(|error| error.at(&row.place()))? {
             builder.count_if(true, "attempts skipped as they did not complete");
             continue;
         }
         // A name is `process (tag)`, or `process (3)` for the third task with no tag.
         let full = name.as_ref().map_or("", |name| row.text(name));
-        let (process, own_tag) = full.strip_suffix(')').and_then(|open| open.split_once(" (")).unwrap_or((full, ""));
+        let (process, own_tag) = full.strip_suffix(')').and_then(|open| open.split_once('(')).unwrap_or((full, ""));
+        let process = process.trim_end();
         let mut task = reader.task(index, row, reader.name(index, row)?, builder)?;
         let stated_tag = tag.as_ref().map(|tag| row.text(tag)).filter(|tag| own_tag.is_empty() && !is_missing(tag));
         if let Some(tag) = stated_tag.filter(|_| task.name == process) {
@@ -110,7 +110,7 @@ struct Clock {
 impl Clock {
     fn of(table: &Table) -> Result<Option<Self>> {
         let Some(submit) = table.column(&["submit", "start"])? else { return Ok(None) };
-        let whole = table.column(&["duration"])?.filter(|_| table.heading(&submit) == "submit");
+        let whole = table.column(&["duration"])?.filter(|_| table.has_any(&["submit"]));
         let complete = table.column(&["complete"])?.filter(|_| whole.is_none());
         let duration = whole.map_or_else(|| table.require(&["realtime", "duration"]), Ok)?;
         duration.assume_unit(MILLISECONDS);
