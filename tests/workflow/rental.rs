@@ -58,7 +58,10 @@ fn brute_force(problem: &Rental, tasks: usize) -> Score {
     let mut picks = vec![0; 2 * tasks];
     loop {
         let mut counts = vec![1; 2 * tasks];
-        let plan = encoding.build(|decision, open| (counts[decision] = open.len(), open[picks[decision]]).1);
+        let plan = encoding.build(|decision, open| {
+            counts[decision] = open.len();
+            open[picks[decision]]
+        });
         best = std::cmp::min_by(best, problem.evaluate(&plan), Score::total_cmp);
         let Some(turning) = (0..2 * tasks).rfind(|&decision| picks[decision] + 1 < counts[decision]) else {
             return best;

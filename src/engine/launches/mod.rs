@@ -162,7 +162,10 @@ impl<'a> Launcher<'a> {
 
 /// Whether a bound is lower than a score by more than rounding, in any objective.
 fn gains(bound: Score, score: Score) -> bool {
-    let rotated = |mut score: Score, turns| (score.objectives.rotate_left(turns), score).1;
+    let rotated = |mut score: Score, turns| {
+        score.objectives.rotate_left(turns);
+        score
+    };
     (0..Score::MAX_OBJECTIVES).any(|turns| rotated(bound, turns).improves_on(&rotated(score, turns)))
 }
 

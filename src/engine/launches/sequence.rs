@@ -40,7 +40,10 @@ impl Sequence {
             return;
         }
         self.holders.resize_with(tables.vms.len(), Default::default);
-        self.holders.iter_mut().for_each(|(tasks, held)| (tasks.clear(), *held = Occupancy::default()).0);
+        for (tasks, held) in &mut self.holders {
+            tasks.clear();
+            *held = Occupancy::default();
+        }
         for task in plan.order.iter().map(|&task| task as usize).filter(|&task| needs_room(task)) {
             let (Slot { vm, finish, .. }, need) = (slots[task], tables.need(task));
             let (holders, held) = &mut self.holders[vm];

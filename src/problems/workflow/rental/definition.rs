@@ -137,7 +137,10 @@ impl Rental {
 fn without_idle(vms: &[usize], mut timeline: Timeline) -> (Vec<usize>, Timeline) {
     let (mut places, mut used) = (vec![None; vms.len()], Vec::new());
     for slot in &mut timeline.slots {
-        slot.vm = *places[slot.vm].get_or_insert_with(|| (used.push(vms[slot.vm]), used.len() - 1).1);
+        slot.vm = *places[slot.vm].get_or_insert_with(|| {
+            used.push(vms[slot.vm]);
+            used.len() - 1
+        });
     }
     (used, Timeline::of(timeline.slots))
 }

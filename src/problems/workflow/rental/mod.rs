@@ -200,8 +200,9 @@ fn pool(types: &Instance, offers: &Offers) -> Vec<usize> {
         Some(weight) => tasks.min(1 + (spare as f64 * weight / all) as usize),
         None => 1,
     };
-    let ends = (0..vms.len()).scan(0, |end, vm| (*end += copies(vm), Some(*end)).1);
-    [0].into_iter().chain(ends).collect()
+    let mut firsts = vec![0];
+    (0..vms.len()).for_each(|vm| firsts.push(firsts[vm] + copies(vm)));
+    firsts
 }
 
 impl Problem for Rental {

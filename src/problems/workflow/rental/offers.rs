@@ -105,10 +105,8 @@ impl Offers {
         let cover = Vec::from_iter(instance.vm_sets().0.iter().map(|set| first(set).unwrap_or(set[0].into())));
         let speeds = tables.speeds();
         let fastest = ranked.iter().copied().min_by_key(|&vm| !speeds[vm].to_bits());
-        let (mut place, cheapest) = (0, ranked.iter().copied().min());
-        ranked.retain(|&vm| {
-            (place += 1, place <= MOST_TYPES || cover.contains(&vm) || [fastest, cheapest].contains(&Some(vm))).1
-        });
+        let (cheapest, others) = (ranked.iter().copied().min(), ranked.split_off(ranked.len().min(MOST_TYPES)));
+        ranked.extend(others.into_iter().filter(|&vm| cover.contains(&vm) || [fastest, cheapest].contains(&Some(vm))));
         Self { ranked, spending: (0..vms.len()).map(spending).collect(), load, throughput, cover }
     }
 }
