@@ -108,7 +108,14 @@ impl Tally {
         let lease = |(usage, vm): (&Usage, &Vm)| {
             let start = usage.first - vm.boot;
             let end = usage.last.max(start + hardware.billed(usage.lease(vm)));
-            vm.price.map(|_| Lease { vm: vm.name.clone(), vm_type: None, start, end, cost: usage.cost(vm, hardware) })
+            vm.price.map(|_| Lease {
+                vm: vm.name.clone(),
+                vm_type: None,
+                start,
+                release: usage.last,
+                end,
+                cost: usage.cost(vm, hardware),
+            })
         };
         used.map(lease).collect::<Option<_>>().unwrap_or_default()
     }

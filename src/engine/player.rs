@@ -107,12 +107,13 @@ impl Tables {
         let mut player = Player::new(self);
         player.launch(&plan.launches);
         player.play(plan);
-        Timeline { launches: plan.launches.clone(), ..Timeline::of(player.slots) }
+        Timeline { launches: plan.launches.clone(), order: plan.order.clone(), ..Timeline::of(player.slots) }
     }
 
-    /// What comes of a schedule that was made as if no link were shared.
+    /// What comes of a schedule that was made as if no link were shared. On a VM of several cores, too, a task may
+    /// start sooner than a list scheduler found.
     pub fn played(&self, timeline: Timeline) -> Timeline {
-        if !self.contended {
+        if !self.contended && !self.shared {
             return timeline;
         }
         let plan = self.plan(&timeline, Direction::Forward);
@@ -123,7 +124,7 @@ impl Tables {
     pub fn plan(&self, timeline: &Timeline, direction: Direction) -> Plan {
         let (graph, slots) = (self.instance.graph(), &timeline.slots);
         let order = match direction {
-            Direction::Forward => timeline.order(graph),
+            Direction::Forward => timeline.by_start(graph),
             Direction::Backward => {
                 let mut order = graph.order().to_vec();
                 order.sort_by_cached_key(|&task| {

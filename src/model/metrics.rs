@@ -111,6 +111,9 @@ pub struct Lease {
     pub vm_type: Option<String>,
     /// When it starts to boot.
     pub start: f64,
+    /// When it is given up: its last task and its last outgoing transfer have ended.
+    #[serde(default)]
+    pub release: f64,
     /// When the time paid for ends.
     pub end: f64,
     /// Its price.

@@ -20,20 +20,24 @@ pub struct Timeline {
     pub slots: Vec<Slot>,
     /// When each VM is launched. Empty where that is not decided: each is then up as late as the starts allow.
     pub launches: Vec<f64>,
+    /// The order in which the tasks were taken, if a plan gave one.
+    pub order: Vec<u32>,
 }
 
 impl Timeline {
     /// The timeline of these slots.
     pub fn of(slots: Vec<Slot>) -> Self {
-        Self { slots, launches: Vec::new() }
+        Self { slots, ..Self::default() }
     }
 
-    /// The tasks by their starts. Of those that start together, the shorter and the parents come first.
-    pub(crate) fn order(&self, graph: &Graph) -> Vec<u32> {
-        let mut order = graph.order().to_vec();
+    /// The tasks by their starts. Of those that start together, one may have waited for the other, so
+    /// they keep the plan's order. With no plan, the shorter and the parents come first.
+    pub(crate) fn by_start(&self, graph: &Graph) -> Vec<u32> {
+        let is_planned = self.order.len() == self.slots.len();
+        let mut order = if is_planned { &self.order } else { graph.order() }.to_vec();
         order.sort_by_cached_key(|&task| {
             let Slot { start, finish, .. } = self.slots[task as usize];
-            [start, finish].map(|time| later(time, 0.0).to_bits())
+            [start, if is_planned { 0.0 } else { finish }].map(|time| later(time, 0.0).to_bits())
         });
         order
     }

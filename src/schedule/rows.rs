@@ -85,7 +85,7 @@ impl Schedule {
 
     /// The same by their starts, parents first, which is an order in which each VM can take them.
     pub(crate) fn by_start(instance: Arc<Instance>, timeline: Timeline) -> Self {
-        Self::ordered(instance, timeline, |instance, timeline| timeline.order(instance.graph()))
+        Self::ordered(instance, timeline, |instance, timeline| timeline.by_start(instance.graph()))
     }
 
     fn ordered(instance: Arc<Instance>, timeline: Timeline, order: fn(&Instance, &Timeline) -> Vec<u32>) -> Self {

@@ -1,6 +1,6 @@
 //! Launch times as decisions, and the rules that come with them.
 
-use metasched::scenario::{Definition, Goal};
+use metasched::scenario::{Definition, Goal, Row};
 use metasched::search::{Seed, Solver, Stop};
 use metasched::solvers::Annealing;
 use serde_json::Value;
@@ -114,6 +114,22 @@ fn a_schedule_comes_back_from_its_rows_no_worse() {
             let slack = 1e-9 * solved.score.value().abs();
             let is_kept = again.is_feasible() && again.score.value() <= solved.score.value() + slack;
             assert!(is_kept || !solved.is_feasible(), "seed {seed}, {goal:?}: {:?} {:?}", again.score, solved.score);
+        }
+    }
+}
+
+#[test]
+fn the_rows_in_their_order_play_back_to_the_same_starts() {
+    for seed in 0..150 {
+        let problem = problem(&random_instance(seed, 16, 3), &Goal::of(["makespan", "cost"][seed as usize % 2]));
+        for solution in [auto(&problem, 20), problem.heuristic("heft").unwrap(), problem.heuristic("dls").unwrap()] {
+            let rows = solution.schedule.rows();
+            let untimed = rows.iter().cloned().map(|row| Row { start: None, finish: None, ..row });
+            let played = problem.check(&Vec::from_iter(untimed)).unwrap().schedule.rows();
+            for row in &rows {
+                let again = played.iter().find(|other| other.task == row.task).unwrap();
+                assert!((again.start.unwrap() - row.start.unwrap()).abs() < 1e-6, "seed {seed}: {row:?} {again:?}");
+            }
         }
     }
 }

@@ -184,6 +184,42 @@ fn the_limits_shape_the_fleet() {
 }
 
 #[test]
+fn a_launch_waits_for_a_release_under_a_quota() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "run.yaml",
+        "
+hardware: {rent: [{name: c, price: 1, boot: 60}, {name: g, price: 3, boot: 60, resources: {gpu: 1}}]}
+workload:
+  tasks:
+    - {name: a, count: 4, runtime: 540, vms: [c]}
+    - {name: b, count: 4, runtime: 540, resources: {gpu: 1}, after: [a]}
+constraints: {max_vms: 4, deadline: 1200}",
+    );
+    for objective in ["cost", "makespan"] {
+        let result = scratch
+            .run(&format!("solve run.yaml --evals 3000 --objective {objective} --json --out plan.csv"))
+            .exits(0)
+            .json();
+        assert_eq!(result["metrics"]["makespan"], 1200.0);
+        scratch.run("check run.yaml plan.csv").exits(0);
+    }
+}
+
+#[test]
+fn no_heuristic_copies_a_vm_that_the_user_has() {
+    let run = "hardware: {vms: [{name: own, mips: 1000, cores: 4}], rent: [{name: small, price: 1}]}
+workload: {tasks: [{name: t, count: 3, runtime: 60, cores: 4}]}
+constraints: {max_vms: 2}";
+    let result = Scratch::new()
+        .write("run.yaml", run)
+        .run("solve run.yaml --solver heft --objective makespan --json")
+        .exits(0)
+        .json();
+    assert_eq!(result["objective"], 180.0);
+}
+
+#[test]
 fn more_types_never_give_a_dearer_answer() {
     let (workload, mut hardware, _) = case(1, 30);
     let goal = Goal { deadline: Some(400.0), ..Goal::of("cost") };

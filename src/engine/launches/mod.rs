@@ -138,10 +138,7 @@ impl<'a> Launcher<'a> {
         let is_futile = |shortest: &Tally| {
             let Metrics { cost, energy, .. } = shortest.metrics(tables.instance.hardware());
             let bound = Metrics { cost, energy, ..*prompt };
-            // A plan's own launches may have delayed its tasks.
-            plan.launches.is_empty()
-                && (!tables.contended && is_hopeless(&bound, &shortest.usage)
-                    || !gains(criteria.score(&bound, &[]), score))
+            !tables.contended && is_hopeless(&bound, &shortest.usage) || !gains(criteria.score(&bound, &[]), score)
         };
         shortest.clone_from(&best.tally);
         for (usage, vm) in shortest.usage.iter_mut().zip(&tables.vms).filter(|(usage, _)| usage.is_used()) {

@@ -73,7 +73,7 @@ impl<'a> Program<'a> {
 
         let (system, start) = (&mut self.system, |task: usize| END + 1 + task);
         system.reset(first_lease + 3 * self.leases.len());
-        self.leases.iter().for_each(|lease| _ = system.require(ORIGIN, lease.up, tables.boots[lease.vm]));
+        self.leases.iter().for_each(|lease| _ = system.require(ORIGIN, lease.up, played.up[lease.vm]));
         for task in plan.order.iter().map(|&task| task as usize) {
             let (vm, duration, own) = (slots[task].vm, self.durations[task], start(task));
             let (up, deadline) = (self.lease_of[vm], tables.tasks[task].deadline);

@@ -80,7 +80,7 @@ impl<'a> Decoder<'a> {
     /// Where and when the plan that was just measured runs each task.
     pub fn timeline(&self, plan: &Plan) -> Timeline {
         match self.launcher.as_ref().and_then(|launcher| Some((launcher.slots()?, launcher.launches()))) {
-            Some((slots, launches)) => Timeline { launches, ..Timeline::of(slots.to_vec()) },
+            Some((slots, launches)) => Timeline { launches, order: plan.order.clone(), ..Timeline::of(slots.to_vec()) },
             None => self.player.tables.play(&self.launched(plan)),
         }
     }

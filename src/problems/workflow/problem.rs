@@ -113,9 +113,11 @@ impl Workflow {
             return plan.clone();
         }
         let mut decoder = Decoder::new(self);
-        decoder.decode(plan);
-        decoder.optimise(plan, give_up);
-        self.launched(plan.clone(), &decoder.launched(plan).launches)
+        // The plan's own launches are floors, which the best may lie below.
+        let plain = Plan { launches: Vec::new(), ..plan.clone() };
+        decoder.decode(&plain);
+        decoder.optimise(&plain, give_up);
+        self.launched(plan.clone(), &decoder.launched(&plain).launches)
     }
 
     /// The same problem, where transfers take as long as they do in this plan, or alone, whatever else runs.

@@ -74,7 +74,14 @@ pub fn measure(instance: &Instance, timeline: &Timeline, allowance: Allowance, d
         hires.extend(vm.rented.map(|vm_type| Hire { vm_type, launch: start, release: work.end, paid, cost }));
         shares.extend((seconds > 0.0).then_some((work.busy, cores * seconds)));
         let vm_type = vm.rented.map(|offer| instance.hardware().rent[offer].vm.name.clone());
-        leases.push(Lease { vm: vm.name.clone(), vm_type, start, end: work.end.max(start + paid), cost });
+        leases.push(Lease {
+            vm: vm.name.clone(),
+            vm_type,
+            start,
+            release: work.end,
+            end: work.end.max(start + paid),
+            cost,
+        });
     }
     let busy: f64 = works.iter().map(|work| work.busy).sum();
     if busy > 0.0 && instance.rents() {

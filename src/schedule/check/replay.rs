@@ -85,7 +85,8 @@ pub fn replay_delayed(instance: &Instance, rows: &[Row], delay: impl Fn(usize, u
         Placed::new(instance, slots, |vm| launches[vm], if timed { UpBy::LatestTransfer } else { UpBy::FirstSender });
     violations.extend(verify_placed(&placed, |vm| launches[vm]));
     let launches = if instance.rules() == Rules::Current { placed.launches() } else { Vec::new() };
-    let timeline = placed.slots.iter().copied().collect::<Option<_>>().map(|slots| Timeline { slots, launches });
+    let timeline =
+        placed.slots.iter().copied().collect::<Option<_>>().map(|slots| Timeline { launches, ..Timeline::of(slots) });
     Ok(Replay { timeline, slots: placed.slots, violations, derived: placed.derived })
 }
 

@@ -36,6 +36,7 @@ impl Definition for Rental {
         }
         let (vms, plan) = self.draw(plan);
         let fleet = self.named(&vms);
+        let (_, plan) = self.within_limits(&fleet, &plan);
         let timeline = fleet.timeline(&fleet.retimed(&plan, &|| false));
         let retimed = self.present(fleet.instance(), timeline);
         // Other launches may have more VMs up at once.
@@ -142,5 +143,5 @@ fn without_idle(vms: &[usize], mut timeline: Timeline) -> (Vec<usize>, Timeline)
             used.len() - 1
         });
     }
-    (used, Timeline::of(timeline.slots))
+    (used, Timeline { launches: Vec::new(), ..timeline })
 }

@@ -75,9 +75,10 @@ impl Rental {
         }
     }
 
-    /// The user's own VMs, and `count` of type `of`.
+    /// The user's own VMs, and `count` like `of` if that is for rent.
     pub(super) fn uniform(&self, of: usize, count: usize) -> Vec<usize> {
         let vms = self.types.instance().vms();
+        let count = if vms[of].rented.is_some() { count } else { 0 };
         (0..vms.len()).take_while(|&vm| vms[vm].rented.is_none()).chain(std::iter::repeat_n(of, count)).collect()
     }
 
@@ -104,7 +105,8 @@ impl Fleet {
     /// The VMs and the order of a plan on the pool. If `is_timed`, each VM is open for about as long as it is there.
     pub fn like(problem: &Rental, plan: &Plan, is_timed: bool) -> Self {
         let ((instance, timeline), (vms, _)) = (problem.timeline(plan), problem.draw(plan));
-        let mut fleet = Self { order: Order::Given(Forward, timeline.order(instance.graph()).into()), ..Self::of(vms) };
+        let mut fleet =
+            Self { order: Order::Given(Forward, timeline.by_start(instance.graph()).into()), ..Self::of(vms) };
         if is_timed {
             let (windows, end) = (&mut fleet.policy.windows, timeline.makespan());
             windows.fill(Window { open: f64::INFINITY, close: 0.0 });

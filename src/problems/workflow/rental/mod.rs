@@ -13,6 +13,7 @@ mod offers;
 mod recipe;
 mod starts;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -30,6 +31,9 @@ use crate::model::{Hardware, Instance, MAX_VMS, Metric, Metrics, Timeline, Vm, V
 use crate::scenario::Definition;
 use crate::schedule::{Criteria, Goal};
 use crate::search::{Cursor, Guide, Preparation, Problem, Recipe, Score};
+
+/// A launch that waits can delay another VM's release, so launches are staggered up to this many times.
+const STAGGERINGS: usize = 4;
 
 /// Tasks on hardware with types for [rent](Hardware::rent). It is what `batch` and `workflow` become there.
 ///
@@ -113,7 +117,7 @@ impl Rental {
     pub fn timeline(&self, plan: &Plan) -> (Arc<Instance>, Timeline) {
         let (vms, plan) = self.draw(plan);
         let fleet = self.named(&vms);
-        (fleet.instance().clone(), fleet.timeline(&plan))
+        (fleet.instance().clone(), fleet.timeline(&self.within_limits(&fleet, &plan).1))
     }
 
     /// The problem on VMs of these types. It is only for a search, in which names do not matter.
@@ -165,11 +169,24 @@ impl Rental {
 
     /// Plays a plan on a fleet.
     fn measure(&self, fleet: &Workflow, plan: &Plan) -> Measured {
-        let mut decoder = Decoder::new(fleet);
-        let metrics = decoder.decode(plan);
-        let (excess, score) = (self.limits.excess(fleet.instance(), decoder.usage()), fleet.score(&metrics));
+        self.within_limits(fleet, plan).0
+    }
+
+    /// The same, and the plan as it was played: launches wait where too many VMs would be up.
+    fn within_limits<'p>(&self, fleet: &Workflow, plan: &'p Plan) -> (Measured, Cow<'p, Plan>) {
+        let (mut decoder, mut plan) = (Decoder::new(fleet), Cow::Borrowed(plan));
+        let (mut metrics, instance) = (decoder.decode(&plan), &**fleet.instance());
+        let mut excess = self.limits.excess(instance, decoder.usage());
+        for _ in 0..if instance.is_fixed() { 0 } else { STAGGERINGS } {
+            if excess == 0.0 || !self.limits.stagger(instance, decoder.usage(), &mut plan.to_mut().launches) {
+                break;
+            }
+            metrics = decoder.decode(&plan);
+            excess = self.limits.excess(instance, decoder.usage());
+        }
+        let score = fleet.score(&metrics);
         let smoothing = fleet.cost(&metrics, decoder.usage(), Guide::Problem).value() - score.value();
-        Measured { metrics, excess, smoothing, score: score.violating(score.violation + excess) }
+        (Measured { metrics, excess, smoothing, score: score.violating(score.violation + excess) }, plan)
     }
 }
 
