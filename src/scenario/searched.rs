@@ -103,6 +103,8 @@ fn present<P: Definition>(problem: &P, outcome: Outcome<Genome<P>>, sense: Sense
     if problem.objectives() > 1 {
         solved
             .extend_front(front.iter().map(|point| solution(problem, &point.genome)).chain([solved.solution.clone()]));
+        // The best in the first objective may be so by rounding alone, and dominated.
+        solved.solution = solved.front.first().unwrap_or(&solved.solution).clone();
     }
     // Rounding may leave the bound a hair past the optimum that it proves.
     let reached = if solved.solution.is_feasible() { solved.solution.score.value() } else { f64::INFINITY };

@@ -103,7 +103,7 @@ impl<'a> Executor<'a> {
 
     /// What was played.
     pub fn timeline(&self) -> Timeline {
-        Timeline { slots: self.slots.clone(), launches: vec![0.0; self.tables.vms.len()] }
+        Timeline { slots: self.slots.clone(), launches: vec![0.0; self.tables.vms.len()], order: Vec::new() }
     }
 
     fn begin(&mut self) {

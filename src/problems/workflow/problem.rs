@@ -93,7 +93,7 @@ impl Workflow {
     /// Under an executor it only has priorities in the order of the starts.
     pub fn plan(&self, timeline: &Timeline) -> Plan {
         if self.has_executor() {
-            return self.prioritised(timeline.order(self.instance().graph()), &timeline.slots);
+            return self.prioritised(timeline.by_start(self.instance().graph()), &timeline.slots);
         }
         self.launched(self.tables.plan(timeline, Direction::Forward), &timeline.launches)
     }

@@ -48,7 +48,7 @@ impl Criteria {
         let violations = verify_placed(&Placed::of(instance, &timeline).fetching(taken), |_| None);
         let mut schedule = Schedule::by_start(instance.clone(), timeline.clone());
         if let Some(ranks) = ranks {
-            let listed = timeline.order(instance.graph()).into_iter();
+            let listed = timeline.by_start(instance.graph()).into_iter();
             let priorities = Vec::from_iter(listed.map(|task| ranks.len() as u32 - ranks[task as usize]));
             schedule = schedule.annotated(move |index, row| row.push(PRIORITY, priorities[index]));
         }
@@ -84,7 +84,7 @@ impl Criteria {
             let fault = format!("VM `{}` is not launched at 0, as the fleet of an executor is", row.vm);
             violations.push(Rule::Boot.broken(fault));
         }
-        let timeline = Timeline { slots, launches: vec![0.0; instance.vms().len()] };
+        let timeline = Timeline { slots, launches: vec![0.0; instance.vms().len()], order: Vec::new() };
         Ok(self.executed(instance, timeline, &taken, ranks.as_deref()).violating(violations))
     }
 }

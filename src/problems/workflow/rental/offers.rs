@@ -79,6 +79,11 @@ pub struct Offers {
 }
 
 impl Offers {
+    /// The share of all work that a VM can run.
+    pub fn share(&self, vm: usize) -> f64 {
+        self.load[vm] * self.throughput[vm]
+    }
+
     /// A task takes of a VM the greatest of its shares of the cores, the memory and each named resource.
     pub fn new(tables: &Tables, expense: Expense) -> Self {
         let (instance, vms) = (&*tables.instance, tables.instance.vms());

@@ -82,6 +82,8 @@ impl Rental {
             let is_mixed = self.limits.types <= self.missing(&self.uniform(vm, 1)).len();
             let count = self.offers.load[vm] / if deadline.is_finite() { deadline } else { path / speeds[vm] };
             let spending = self.offers.spending[vm] * (1.0 + WASTE * libm::log(count / BEST_COUNT).abs().min(20.0));
+            // The work that it cannot run goes to dearer VMs, on which the rest gets in its way.
+            let spending = spending * (2.0 - self.offers.share(vm));
             (is_mixed, ranks::key(later(end - if is_timed { 0.0 } else { deadline }, 0.0)), ranks::key(spending))
         });
         if types.is_empty() { vec![0] } else { types }
@@ -99,11 +101,9 @@ impl Rental {
             let mut vms = self.uniform(of, count);
             // The tasks that this type cannot run get as many VMs as their share of the work calls for.
             for other in self.missing(&vms) {
-                let share = (self.offers.load[other] * self.offers.throughput[other]
-                    - self.offers.load[of] * self.offers.throughput[of])
-                    .abs();
-                let wanted =
-                    (count as f64 * self.offers.throughput[of] * share / self.offers.throughput[other]).ceil() as usize;
+                let [own, theirs] = [of, other].map(|vm| self.offers.share(vm));
+                let throughput = count as f64 * self.offers.throughput[of] * (theirs - own).abs() / own;
+                let wanted = (throughput / self.offers.throughput[other]).ceil() as usize;
                 vms.extend(std::iter::repeat_n(
                     other,
                     wanted.clamp(1, self.limits.of_type(&tables.instance, other).clamp(1, self.copies(other))),
@@ -117,7 +117,9 @@ impl Rental {
         let mut growth = if needs.deadline.is_finite() && !wants_speed && owned.is_empty() { 0.03 } else { 1.0 };
         while let Some(trial) = attempt(count) {
             let (score, metrics) = (trial.measured.score, trial.measured.metrics);
-            let has_spare = trial.fleet.vms.iter().filter(|&&vm| vm == of).count() < count;
+            let is_alone = trial.fleet.vms.iter().all(|vm| *vm == of || owned.contains(vm));
+            let used = trial.fleet.vms.iter().filter(|&&vm| vm == of).count();
+            let has_spare = used < if is_alone { count } else { count / 2 };
             let is_dear = self.criteria.budget().is_some_and(|budget| metrics.cost > budget)
                 && metrics.makespan <= needs.deadline;
             trials.push(trial);

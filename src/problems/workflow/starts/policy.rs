@@ -162,7 +162,7 @@ impl Policy {
     }
 }
 
-/// The VMs of each type, by when they can next start a task.
+/// The VMs of each type, by when they next have room for a task like the last.
 struct FirstFree(Vec<BinaryHeap<Reverse<(u64, usize)>>>);
 
 impl FirstFree {
@@ -182,13 +182,15 @@ impl FirstFree {
         let tables = scheduler.tables;
         let near = tables.before(task, direction).iter().take(3).map(|edge| scheduler.slots()[edge.task()].vm);
         let free = self.0.iter().filter_map(|vms| vms.peek()).map(|&Reverse((_, vm))| vm);
-        let allowed = near.chain(free).filter(|&vm| tables.instance.duration(task, vm).is_finite());
+        let may_run = |&vm: &usize| tables.instance.duration(task, vm).is_finite();
+        let allowed = near.chain(free).filter(may_run);
         let slots = allowed.map(|vm| scheduler.slot_on(task, vm)).map(|slot| (price(&slot), slot));
         let (_, slot) = slots.min_by(|one, other| one.0.total_cmp(&other.0))?;
-        if let Some(mut first) = self.0.iter_mut().filter_map(BinaryHeap::peek_mut).find(|first| first.0.1 == slot.vm) {
-            let is_full = tables.vms[slot.vm].cores == tables.tasks[task].cores;
-            first.0.0 = first.0.0.max(if is_full { slot.finish } else { slot.start }.to_bits());
+        scheduler.book(task, slot)?;
+        for mut first in self.0.iter_mut().filter_map(BinaryHeap::peek_mut).filter(|first| may_run(&first.0.1)) {
+            let Reverse((free, vm)) = *first;
+            first.0.0 = scheduler.slot(task, vm, f64::from_bits(free)).start.to_bits();
         }
-        scheduler.book(task, slot)
+        Some(slot)
     }
 }
