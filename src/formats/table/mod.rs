@@ -95,7 +95,7 @@ impl Table {
             data.end
         });
         let is_data = |&record: &usize| {
-            !records.is_comment(record) && !(has_header && records.cells(record).eq(records.cells(header)))
+            !(records.is_comment(record) || (has_header && records.cells(record).eq(records.cells(header))))
         };
         let rows: Vec<u32> = data.filter(is_data).map(|record| record as u32).collect();
         if let Some(wide) = rows.iter().map(|&record| record as usize).find(|&record| records.width(record) > width) {

@@ -42,7 +42,8 @@ impl<'a> Columns<'a> {
             columns.settled.extend(&WORK[..3]);
         }
         for &(key, headings) in preset {
-            if !columns.is_settled(key) && !(WORK.contains(&key) && columns.is_timed()) {
+            let is_needless = WORK.contains(&key) && columns.is_timed();
+            if !columns.is_settled(key) && !is_needless {
                 columns.by_key.extend(table.column(&each(headings))?.map(|column| (key, column)));
             }
             columns.settled.extend(headings.is_empty().then_some(key));
