@@ -1,5 +1,5 @@
-//! Several encodings side by side. A genome is a tuple of theirs, and a move changes one of them. Decisions and
-//! neighbourhoods are numbered on from one part to the next.
+//! Several encodings side by side. A genome is a tuple of theirs, and a move changes one of them. Decisions are
+//! numbered on from one part to the next.
 
 use std::ops::RangeInclusive;
 
@@ -7,7 +7,7 @@ use crate::Result;
 use crate::search::values::ensure_count;
 use crate::search::{Cut, Encoding, Rng};
 
-/// The part that has item `index`, where the parts have so many items each, and the item's index in it.
+/// The part that has decision `index`, where the parts have so many decisions each, and its index in that part.
 #[inline]
 fn locate<const PARTS: usize>(mut index: usize, counts: [usize; PARTS]) -> (usize, usize) {
     for (part, count) in counts.into_iter().enumerate() {
@@ -54,16 +54,6 @@ macro_rules! tuple {
                     $(($part, own) => self.$part.mutate_gene(&mut genome.$part, own, rng),)+
                     _ => {}
                 }
-            }
-
-            fn neighbourhoods(&self) -> usize {
-                0 $(+ self.$part.neighbourhoods())+
-            }
-
-            #[inline]
-            fn propose_in(&self, neighbourhood: usize, genome: &Self::Genome, rng: &mut Rng) -> Self::Move {
-                let (part, own) = locate(neighbourhood, [$(self.$part.neighbourhoods()),+]);
-                ($((part == $part).then(|| self.$part.propose_in(own, &genome.$part, rng)),)+)
             }
 
             fn bounds(&self, decision: usize) -> Option<RangeInclusive<f64>> {
