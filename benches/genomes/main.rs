@@ -74,12 +74,16 @@ fn wolves() {
 
 fn reals() {
     const PEERS: [&str; 3] = ["pygmo sade", "pymoo GA", "pymoo DE"];
+    /// pymoo takes several seconds for each run.
+    const PEERS_SEEDS: [u64; 3] = [SEEDS, 1, 1];
     const EVALUATIONS: u64 = 100_000;
     const SEEDS: u64 = 3;
-    let title = format!("Shifted functions of 30 reals: the median error of {SEEDS} runs of {EVALUATIONS} evaluations");
+    let title =
+        format!("Shifted functions of 30 reals, {EVALUATIONS} evaluations: median error of {SEEDS} runs (pymoo: 1)");
     table(&title, &[&["Function", "`auto`"][..], &PEERS, &[""]].concat());
     let errors = Function::all().map(|function| {
-        let theirs = PEERS.map(|peer| peers::ends(peer, function.for_peer(), EVALUATIONS, SEEDS));
+        let run = |(peer, seeds)| peers::ends(peer, function.for_peer(), EVALUATIONS, seeds);
+        let theirs = PEERS.into_iter().zip(PEERS_SEEDS).map(run);
         let all = [ends(&Auto::default(), &function.problem(), EVALUATIONS, SEEDS)].into_iter().chain(theirs);
         // As in the CEC competitions, an error below 1e-8 is none.
         let errors = Vec::from_iter(all.map(|ends| median(&ends)).map(|error| if error < 1e-8 { 0.0 } else { error }));
