@@ -4,8 +4,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use metasched::prelude::*;
 
-use crate::problems::Tour;
-
 /// A whole number from 0 to 999, which moves by small steps.
 struct Counter;
 
@@ -124,10 +122,15 @@ fn auto_follows_a_curved_valley_on_an_exact_budget() {
 
 #[test]
 fn auto_learns_which_moves_suit_an_order() {
-    let tour = Tour::new(100);
+    let mut rng = Rng::new(Seed(5));
+    let cities = Vec::from_iter((0..150).map(|_| (rng.unit(), rng.unit())));
+    let tour = Fitness::new(Permutation::new(cities.len()), |order| {
+        let stops = order.iter().map(|&city| cities[city as usize]);
+        stops.clone().zip(stops.cycle().skip(1)).map(|(from, to)| (from.0 - to.0).hypot(from.1 - to.1)).sum::<f64>()
+    });
     let total = |solve: &dyn Fn(Seed) -> f64| (1..4).map(|seed| solve(Seed(seed))).sum::<f64>();
-    let auto = total(&|seed| Auto::default().solve(&tour, Stop::evaluations(20_000), seed).score.value());
-    let sa = total(&|seed| Annealing::default().solve(&tour, Stop::evaluations(20_000), seed).score.value());
+    let auto = total(&|seed| Auto::default().solve(&tour, Stop::evaluations(5000), seed).score.value());
+    let sa = total(&|seed| Annealing::default().solve(&tour, Stop::evaluations(5000), seed).score.value());
     assert!(auto < sa, "{auto} against {sa}");
 }
 

@@ -57,6 +57,12 @@ impl LShade {
             order.sort_by(|&one, &other| scores[one].total_cmp(&scores[other]));
             order.truncate(size);
             (members, scores) = (members.select(Axis(0), &order), order.iter().map(|&row| scores[row]).collect());
+            // Equal scores point nowhere: it has converged, or has yet to find where the function is defined.
+            if scores[0] == scores[size - 1] {
+                (members, scores) = populate(size, space);
+                archive.clear();
+                continue;
+            }
             while archive.len() as f64 > ARCHIVE * size as f64 {
                 archive.swap_remove(space.rng.below(archive.len()));
             }
