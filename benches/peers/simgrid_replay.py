@@ -43,13 +43,12 @@ def main() -> None:
     inputs: list[list[Any]] = [[] for _ in tasks]
     missing, finishes = [0] * len(tasks), [0.0] * len(tasks)
     for parent, child, size in plan["edges"]:
-        if tasks[parent][0] != tasks[child][0]:
-            outputs[parent].append((child, size))
-            missing[child] += 1
+        outputs[parent].append((child, size if tasks[parent][0] != tasks[child][0] else 0.0))
+        missing[child] += 1
     all_sent = [simgrid.Semaphore(0) if count else None for count in missing]
 
-    def work(vm: int) -> None:
-        for task in (task for task in plan["order"] if tasks[task][0] == vm):
+    def work(vm: int, queue: list[int]) -> None:
+        for task in queue:
             if gate := all_sent[task]:
                 gate.acquire()
             for transfer in inputs[task]:
@@ -66,9 +65,15 @@ def main() -> None:
         # SimGrid cancels the transfers of an actor that ends.
         done.wait()
 
-    done = simgrid.Barrier(len(hosts))
-    for vm, host in enumerate(hosts):
-        simgrid.Actor.create(f"vm{vm}", host, work, vm)
+    queues = [
+        (vm, [task for task in plan["order"] if tasks[task][0] == vm and tasks[task][1] > 0])
+        for vm in range(len(hosts))
+    ]
+    # A task of no length needs no room, so it does not queue.
+    queues += [(vm, [task]) for task, (vm, seconds) in enumerate(tasks) if seconds == 0]
+    done = simgrid.Barrier(len(queues))
+    for vm, queue in queues:
+        simgrid.Actor.create(f"vm{vm}", hosts[vm], work, vm, queue)
     began = time.perf_counter()
     engine.run()
     json.dump({"finishes": finishes, "seconds": time.perf_counter() - began}, sys.stdout)
