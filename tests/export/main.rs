@@ -147,6 +147,17 @@ fn make_runs_vms_side_by_side_and_names_them() {
 }
 
 #[test]
+fn rented_vms_have_their_names() {
+    let hardware = json!({"rent": [{"name": "c6a.large", "speed": 1, "price": 1}]});
+    let tasks = [sleeper("a", 0.01, json!({})), sleeper("b", 0.01, json!({"after": "a"}))];
+    let (run, plan) = (json!({"hardware": hardware, "workload": {"tasks": tasks}}), "a,c6a.large-0 b,c6a.large-1");
+    assert!(export(run.clone(), plan, "slurm").read("script").contains("--nodelist=c6a.large-1 "));
+    let scratch = export(run, plan, "make");
+    assert!(make(&scratch).status.success());
+    assert_eq!(["a end", "b end"].map(|event| log(&scratch)[event].1.clone()), ["c6a.large-0", "c6a.large-1"]);
+}
+
+#[test]
 fn make_stops_only_what_depends_on_a_failure() {
     let output = contains_a_failure("make", make);
     assert!(

@@ -7,7 +7,7 @@ use metasched::document::Node;
 use metasched::formats::ReadOptions;
 use metasched::model::{Graph, Times, Workload};
 
-use crate::common::{data, reference};
+use crate::common::{Scratch, data, reference};
 use crate::{edges, runtimes};
 
 fn load(path: &str) -> Workload {
@@ -125,4 +125,15 @@ fn nextflow_traces() {
     assert_eq!(edges(&typed).iter().filter(|edge| inferred.contains(*edge)).count(), 189);
     assert_close(&[critical_path(&typed)], &[6781.657], "slamseq.csv");
     assert!(critical_path(&trace) <= 1.05 * critical_path(&typed), "{}", critical_path(&trace));
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn a_trace_and_a_price_list_give_a_fleet_and_a_report() {
+    let scratch = Scratch::new();
+    let files = [data("cloud/slamseq.trace.txt"), "--hardware".into(), data("cloud/ec2-prices.csv")];
+    let result = scratch.run_with("solve --deadline 2h --evals 5000 --json --report plan.html", files).exits(0).json();
+    assert!(result["metrics"]["makespan"].as_f64().unwrap() <= 7200.0);
+    assert_eq!(result["schedule"].as_array().unwrap().len(), 117);
+    assert!(scratch.read("plan.html").contains(result["fleet"][0]["type"].as_str().unwrap()));
 }
