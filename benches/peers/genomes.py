@@ -83,12 +83,13 @@ class Problem:
 
 def run_pygmo(pygmo: Any, name: str, problem: Problem, evaluations: int, seed: int) -> float:
     """Run with our defaults; `sade` has its own, and neither it nor `de` stops early."""
-    size, settings = {
+    sizes_and_settings: dict[str, tuple[int, dict[str, float]]] = {
         "de": (50, {"F": 0.5, "CR": 0.9, "variant": 7, "ftol": 0, "xtol": 0}),
         "pso_gen": (20, {"omega": 0.7298, "eta1": 1.49618, "eta2": 1.49618, "variant": 1, "neighb_type": 1}),
         "gwo": (30, {}),
         "sade": (50, {"ftol": 0, "xtol": 0}),
-    }[name]
+    }
+    size, settings = sizes_and_settings[name]
     algorithm = pygmo.algorithm(getattr(pygmo, name)(gen=evaluations // size - 1, seed=seed, **settings))
     # With one seed for both, the solver's first draws would repeat the population's.
     population = algorithm.evolve(pygmo.population(problem, size, seed=1000 + seed))
