@@ -158,6 +158,18 @@ impl Instance {
         }
     }
 
+    /// The same, with each task's durations times its `factor`.
+    pub(crate) fn stretched(&self, factor: impl Fn(usize) -> f64) -> Self {
+        let mut stretched = self.clone();
+        for (index, task) in Arc::make_mut(&mut stretched.workload).tasks.iter_mut().enumerate() {
+            task.length = task.length.map(|length| length * factor(index));
+        }
+        for (task, times) in stretched.times.iter_mut().enumerate() {
+            *times = times.as_ref().map(|times| times.iter().map(|time| time * factor(task)).collect());
+        }
+        stretched
+    }
+
     /// The same, where tasks that a selection left with the same VMs share one set again.
     pub(crate) fn with_distinct_sets(self) -> Self {
         let mut sets = indexmap::IndexSet::new();

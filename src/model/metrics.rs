@@ -93,6 +93,14 @@ impl Metrics {
         Metric::TARDINESS,
     ];
 
+    /// Each figure's mean.
+    pub(crate) fn mean<'a>(all: impl ExactSizeIterator<Item = &'a Self>) -> Self {
+        let (count, mut sums) = (all.len() as f64, [0.0; 7]);
+        all.for_each(|metrics| sums.iter_mut().zip(metrics.values()).for_each(|(sum, value)| *sum += value));
+        let [makespan, flowtime, cost, energy, utilization, imbalance, tardiness] = sums.map(|sum| sum / count);
+        Self { makespan, flowtime, cost, energy, utilization, imbalance, tardiness }
+    }
+
     /// The figures, in the order of [`ALL`](Self::ALL).
     #[inline]
     pub fn values(&self) -> [f64; 7] {

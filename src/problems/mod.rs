@@ -27,7 +27,7 @@ pub(crate) fn built_in() -> Vec<NamedProblem> {
     vec![
         NamedProblem::of::<batch::Batch>()
             .unless(
-                |input| input.goal.dispatch.is_executor(),
+                |input| input.goal.dispatch.is_executor() || input.goal.confidence.is_some(),
                 |input| workflow::Workflow::of_batch(input, batch::schedule),
             )
             .renting(|input| workflow::Rental::of_batch(input, batch::schedule)),

@@ -25,7 +25,7 @@ pub fn simulation_page(
 ) -> Result<String> {
     let (goal, file) = (&run.input().goal, run.files().first().and_then(|path| path.file_name()));
     let stated = |name: &str| planned.metrics.get(name).map(|spread| spread.mean);
-    let said = |(label, text): (&str, String)| sentence(&format!("{label}: {text}"));
+    let said = |(label, text): (&str, String)| format!("{}: {text}.", sentence(label).trim_end_matches('.'));
     let page = Page {
         title: file.map_or_else(|| "Simulation".to_owned(), |name| name.to_string_lossy().into_owned()),
         subtitle: format!("A plan in {}, with seed {}. Noise: {}.", count(simulation.runs, "run"), seed.0, noise(goal)),

@@ -10,7 +10,7 @@ use crate::formats::ScheduleFile;
 use crate::model::{Hardware, Metric, Sense, Workload};
 use crate::scenario::{Choice, Info, Input, NamedProblem, Scenario, Solved};
 use crate::schedule::{Criteria, Goal, Objective, Row};
-use crate::search::{Seed, Settings, Stop};
+use crate::search::{Clock, Seed, Settings, Stop};
 use crate::{Error, Result};
 
 /// A problem with its input read. [`Registry::open`] makes one.
@@ -72,6 +72,14 @@ impl<'r> Run<'r> {
         let value = self.solve(heuristic, self.job(Stop::evaluations(1)))?.solved.solution.metric(metric);
         value
             .ok_or_else(|| Error::new(format!("`{}` gives no {metric}: does every VM have a `price`?", heuristic.name)))
+    }
+
+    /// A heuristic's solution for another deadline.
+    pub(super) fn aiming_at(&self, deadline: f64, heuristic: &Choice) -> Result<Solved> {
+        let mut input = self.input.clone();
+        input.goal.deadline = Some(deadline);
+        let problem = (self.named.load)(&self.problem.parameters, &input)?;
+        problem.solve(heuristic, &self.registry.catalogue, self.job(Stop::evaluations(1)), None)
     }
 
     /// What the problem declares.
@@ -139,7 +147,11 @@ impl<'r> Run<'r> {
         settings: Settings<'_>,
     ) -> Result<RunResult> {
         let (problem, seed, stop) = (self.load()?, settings.seed.0, settings.stop);
-        let solved = problem.solve(solver, &self.registry.catalogue, settings, start.map(|start| &*start.rows))?;
+        let clock = Clock::start(&settings);
+        let mut solved = problem.solve(solver, &self.registry.catalogue, settings, start.map(|start| &*start.rows))?;
+        if let Some(solution) = self.with_margin(&*problem, solver, &solved.solution, &clock, Seed(seed)) {
+            (solved.solution, solved.seconds, solved.impossible) = (solution, clock.seconds(), None);
+        }
         let mut result = RunResult { solver: solver.name.clone(), seed, stop, ..self.result(&*problem, solved) };
         // A start may be for other tasks or VMs, and then need not be checkable.
         let given = start.iter().flat_map(|start| start.front.iter().chain([&start.rows]));

@@ -6,14 +6,13 @@ use itertools::Itertools;
 
 use super::{Run, RunResult};
 use crate::engine::noise::{LANES, Noises, Simulator};
-use crate::engine::player::Player;
 use crate::engine::tables::Tables;
 use crate::error::ensure;
 use crate::model::{Metric, Noise, Timeline, VmId, later};
-use crate::scenario::{Scenario, Solved};
-use crate::schedule::{Criteria, Plan, Row, Rule, Simulation, Solution};
-use crate::search::Seed;
-use crate::text::{count, figure, share_of_runs};
+use crate::scenario::{Choice, Scenario, Solved};
+use crate::schedule::{Criteria, Dispatch, Plan, Row, Rule, Simulation, Solution, ranks_of};
+use crate::search::{Clock, Seed};
+use crate::text::{count, duration, figure, share_of_runs};
 use crate::{Error, Result};
 
 /// Each draw's figures are kept, which takes about 130 bytes.
@@ -21,6 +20,11 @@ const MOST_RUNS: usize = 10_000_000;
 /// The nanoseconds, by [`Simulator::effort`], and the most draws: for a result's figures, and for a note on them.
 const JUDGING: [usize; 2] = [60_000_000, 10_000];
 const NOTING: [usize; 2] = [4_000_000, 1000];
+/// The same for each of the deadlines that a heuristic is tried with, and their number.
+const CHOOSING: [usize; 2] = [20_000_000, 2000];
+const BISECTIONS: usize = 5;
+/// The most nanoseconds that a first block of draws may take.
+const FEWEST_EFFORT: usize = 200_000_000;
 /// The noise that such a note assumes.
 const LIKELY_NOISE: Noise = Noise::Uniform(0.2);
 /// A plan has missed its confidence if it is short of it by so many standard errors.
@@ -44,6 +48,7 @@ pub struct Simulated {
 struct Playable {
     tables: Tables,
     plan: Plan,
+    dispatch: Dispatch,
 }
 
 impl Run<'_> {
@@ -90,11 +95,8 @@ impl Run<'_> {
         goal.deadline.filter(|_| is_exposed && solution.is_feasible())?;
         let (mut playable, instance) = (Playable::new(solution, None)?, self.input().instance().ok()?);
         let criteria = Criteria::new(goal, &self.info(), instance.hardware(), instance.tasks()).ok()?;
-        if playable.tables.contended && playable.runs(NOTING) < 5 * LANES {
-            let mut player = Player::new(&playable.tables);
-            player.launch(&playable.plan.launches);
-            player.play(&playable.plan);
-            playable.tables = player.as_played().clone();
+        if playable.tables.contended && playable.runs(NOTING) < 5 * LANES && !playable.dispatch.is_executor() {
+            playable.tables = playable.tables.as_played(&playable.plan);
         }
         let noises = Noises::new(instance.tasks(), Some(LIKELY_NOISE));
         let simulation = playable.simulate(&noises, &criteria, playable.runs(NOTING), Seed(result.seed));
@@ -103,6 +105,40 @@ impl Run<'_> {
             share_of_runs(simulation.on_time?),
             count(simulation.runs, "run"),
         ))
+    }
+
+    /// Where a heuristic's plan misses the confidence, its plan for the latest deadline that bisection finds to keep it.
+    pub(super) fn with_margin(
+        &self,
+        problem: &dyn Scenario,
+        solver: &Choice,
+        own: &Solution,
+        clock: &Clock,
+        seed: Seed,
+    ) -> Option<Solution> {
+        let (goal, criteria) = (&self.input().goal, problem.criteria().filter(|criteria| criteria.objectives() == 1)?);
+        let (confidence, deadline) = goal.confidence.zip(goal.deadline)?;
+        let holds = |solution: &Solution| {
+            let playable = Playable::new(solution, None)?;
+            let (noises, runs) = (Noises::new(playable.tables.instance.tasks(), goal.noise), playable.runs(CHOOSING));
+            let kept = playable.simulate(&noises, criteria, runs, seed.stream(u64::MAX)).within_limits?;
+            Some(kept >= (confidence + standard_error(confidence, runs)).min(1.0))
+        };
+        (self.info().has_heuristic(&solver.name) && !clock.is_past(1.0) && !holds(own)?).then_some(())?;
+        let (mut shares, mut found) = ([0.4, 1.0], None);
+        for _ in (0..BISECTIONS).take_while(|_| !clock.is_past(1.0)) {
+            let share = (shares[0] + shares[1]) / 2.0;
+            let mut solution = self.aiming_at(share * deadline, solver).ok()?.solution;
+            solution.violations.retain(|fault| fault.rule != Rule::Deadline);
+            let is_timely = solution.metric(Metric::MAKESPAN.name)? <= deadline && holds(&solution)?;
+            shares[usize::from(!is_timely)] = share;
+            if is_timely && solution.is_feasible() {
+                solution.score.violation = 0.0;
+                solution.notes.push(format!("to allow for the noise, it aimed at {}", duration(share * deadline)));
+                found = Some(solution);
+            }
+        }
+        found
     }
 
     /// Checks a schedule and, where runtimes vary, judges it by draws.
@@ -140,7 +176,7 @@ impl Run<'_> {
         let mean = |metric: Metric| simulation.metrics.get(metric.name).map_or(f64::NAN, |spread| spread.mean);
         solution.score = criteria.mean_score(mean).violating(solution.score.violation);
         solution.objective = Some(criteria.sense().orient(solution.score.value()));
-        let error = (confidence * (1.0 - confidence) / runs as f64).sqrt();
+        let error = standard_error(confidence, runs);
         if let Some(kept) = simulation.within_limits.filter(|&kept| kept < confidence - SAMPLING_ERRORS * error) {
             let (held, wanted) = (share_of_runs(kept), figure(100.0 * confidence));
             let fault = format!("the limits hold in {held} of {runs} runs, short of the confidence of {wanted}%");
@@ -152,10 +188,15 @@ impl Run<'_> {
     }
 }
 
+fn standard_error(share: f64, runs: usize) -> f64 {
+    (share * (1.0 - share) / runs as f64).sqrt()
+}
+
 impl Playable {
-    /// A solution's tasks by their starts. Those that start together stay as the `rows`, or else its own, list them.
+    /// A solution's tasks by their priorities, or else by their starts. Those that start together stay as the `rows`,
+    /// or else its own, list them.
     fn new(solution: &Solution, rows: Option<&[Row]>) -> Option<Self> {
-        let (instance, timeline) = solution.timeline.as_ref()?;
+        let ((instance, timeline), dispatch) = (solution.timeline.as_ref()?, solution.dispatch);
         let index_of: HashMap<&str, usize> =
             instance.tasks().iter().map(|task| task.name.trim_end()).zip(0..).collect();
         let (mut ranks, mut listed) = (vec![0; timeline.slots.len()], 0..);
@@ -171,19 +212,30 @@ impl Playable {
             None => solution.schedule.for_each(note),
         }
         let start = |task: usize| later(timeline.slots[task].start, 0.0).to_bits();
-        let order = instance.graph().order_by(|task| (start(task), ranks[task]));
+        let order = match solution.dispatch {
+            Dispatch::Priority => {
+                let ranks = ranks_of(instance, &solution.schedule.rows()).ok()?;
+                (0..ranks.len() as u32).sorted_by_key(|&task| ranks[task as usize]).collect()
+            }
+            _ => instance.graph().order_by(|task| (start(task), ranks[task])),
+        };
         let plan = Plan::new(order, timeline.slots.iter().map(|slot| slot.vm as VmId).collect());
         let launches = Timeline::clone(timeline).launched(instance).launches;
-        Some(Self { tables: Tables::new(instance), plan: Plan { launches, ..plan } })
+        Some(Self { tables: Tables::new(instance), plan: Plan { launches, ..plan }, dispatch })
     }
 
     /// The draws that fit in so many nanoseconds, up to the `most`.
     fn runs(&self, [effort, most]: [usize; 2]) -> usize {
-        (effort / Simulator::effort(&self.tables) / LANES * LANES).clamp(LANES, most)
+        (effort / Simulator::effort(&self.tables, self.dispatch, true) / LANES * LANES).clamp(self.fewest_runs(), most)
+    }
+
+    /// Even a large plan gets a block, unless each of its draws is played on its own.
+    fn fewest_runs(&self) -> usize {
+        (FEWEST_EFFORT / Simulator::effort(&self.tables, self.dispatch, true)).clamp(2, LANES)
     }
 
     fn simulate(&self, noises: &Noises, criteria: &Criteria, runs: usize, seed: Seed) -> Simulation {
-        let (mut simulator, mut factors) = (Simulator::new(&self.tables, &self.plan), Vec::new());
+        let (mut simulator, mut factors) = (Simulator::new(&self.tables, &self.plan, self.dispatch), Vec::new());
         for block in 0..runs.div_ceil(LANES) {
             factors.clear();
             factors.extend(noises.draw(seed, block));

@@ -121,11 +121,16 @@ impl<'a, P: Problem> Preparation<'a, P> {
     /// Offers the starts of another problem on the same encoding, such as one that this one wraps.
     /// They are scored anew, and the other's bound is left out.
     pub fn inherit<Q: Problem<Encoding = P::Encoding>>(&mut self, other: &Q) {
-        let mut theirs = Preparation::new(other, self.clock, self.init, self.guide);
-        other.prepare(&mut theirs);
-        for (start, name) in theirs.starts.into_iter().zip(theirs.names) {
+        for (start, name) in self.starts_of(other) {
             self.keep(start.genome, name);
         }
+    }
+
+    /// Another problem's starts, best first, each with the name of its heuristic if it has one.
+    pub(crate) fn starts_of<Q: Problem>(&self, other: &Q) -> Vec<(Scored<Genome<Q>>, Option<&'static str>)> {
+        let mut theirs = Preparation::new(other, self.clock, self.init, self.guide);
+        other.prepare(&mut theirs);
+        theirs.starts.into_iter().zip(theirs.names).collect()
     }
 
     /// Takes what the problem offers. An only solution is its own bound.

@@ -6,6 +6,7 @@ mod common;
 mod authoring;
 mod bad_input;
 mod check;
+mod noise;
 mod outputs;
 mod price_lists;
 mod renting;

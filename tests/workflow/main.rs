@@ -8,6 +8,7 @@ mod dispatch;
 mod goals;
 mod heuristics;
 mod launches;
+mod noise;
 mod program;
 mod random;
 mod reference;

@@ -1,4 +1,4 @@
-//! Plays one plan under many draws of its runtimes. Launch times and orders stay as planned.
+//! Plays one plan under many draws of its runtimes. Launch times and orders, or an executor's priorities, stay as planned.
 
 mod draws;
 mod lanes;
@@ -7,10 +7,11 @@ pub use draws::{Factors, LANES, Noises};
 use lanes::Lanes;
 
 use super::billing::{Tally, Usage};
+use super::executor::Executor;
 use super::player::Player;
 use super::tables::Tables;
-use crate::model::{Metrics, later};
-use crate::schedule::Plan;
+use crate::model::{Metrics, Slot, later};
+use crate::schedule::{Dispatch, Plan};
 
 /// What came of one draw.
 #[derive(Clone, Copy, Debug)]
@@ -35,29 +36,33 @@ enum Method<'a> {
     Together(Box<Lanes>),
     /// Where transfers slow each other, each draw has its own order of events.
     InTurn(Box<Player<'a>>),
+    Executed(Box<Executor<'a>>, Option<&'a [u32]>),
 }
 
 impl<'a> Simulator<'a> {
-    pub fn new(tables: &'a Tables, plan: &'a Plan) -> Self {
-        let method = Lanes::new(tables, plan).map_or_else(
-            || {
-                let mut player = Box::new(Player::new(tables));
-                player.launch(&plan.launches);
-                Method::InTurn(player)
-            },
-            |lanes| Method::Together(Box::new(lanes)),
-        );
+    pub fn new(tables: &'a Tables, plan: &'a Plan, dispatch: Dispatch) -> Self {
+        let method = if dispatch.is_executor() {
+            Method::Executed(Box::new(Executor::new(tables)), plan.ranks(dispatch))
+        } else if let Some(lanes) = Lanes::new(tables, plan) {
+            Method::Together(Box::new(lanes))
+        } else {
+            let mut player = Box::new(Player::new(tables));
+            player.launch(&plan.launches);
+            Method::InTurn(player)
+        };
         let tally = Tally::new(tables.vms.len());
         Self { tables, plan, method, longest: tally.usage.clone(), tally, samples: Vec::new() }
     }
 
-    /// About the nanoseconds that one draw takes. It is no measurement, so what follows from it repeats.
-    pub fn effort(tables: &Tables) -> usize {
+    /// About the nanoseconds that one draw takes, as it is or [with transfers as played](Tables::as_played). It is no
+    /// measurement, so what follows from it repeats.
+    pub fn effort(tables: &Tables, dispatch: Dispatch, is_exact: bool) -> usize {
         let (tasks, edges) = (tables.tasks.len(), tables.instance.workload().edges.len());
-        let cores = tables.vms.iter().map(|vm| vm.cores as usize).min().unwrap_or(1).min(64);
-        match tables.contended {
-            true => 30 * tasks + 100 * edges,
-            false => 100 + tasks * if tables.shared { 10 + cores / 2 } else { 3 } + edges / 2,
+        let sharing = if tables.contended { 100 * edges } else { 0 };
+        match dispatch {
+            Dispatch::Plan if tables.contended && is_exact => 30 * tasks + sharing,
+            Dispatch::Plan => 100 + tasks * if tables.shared { 12 } else { 3 } + edges / 2,
+            _ => 100 * tasks + 10 * edges + sharing,
         }
     }
 
@@ -67,6 +72,13 @@ impl<'a> Simulator<'a> {
         if let Method::Together(lanes) = method {
             lanes.play(factors);
         }
+        let lateness = |slots: &[Slot]| {
+            slots
+                .iter()
+                .zip(&tables.tasks)
+                .map(|(slot, task)| slot.finish - task.deadline)
+                .fold(f64::NEG_INFINITY, later)
+        };
         (0..draws).for_each(|lane| {
             let lateness = match method {
                 Method::Together(lanes) => lanes.count(lane, tally),
@@ -75,8 +87,16 @@ impl<'a> Simulator<'a> {
                     tally.count_played(player);
                     let used = tally.usage.iter_mut().zip(&player.up).filter(|(usage, _)| usage.is_used());
                     used.for_each(|(usage, &up)| usage.first = up);
-                    let finishes = player.slots.iter().zip(&tables.tasks);
-                    finishes.map(|(slot, task)| slot.finish - task.deadline).fold(f64::NEG_INFINITY, later)
+                    lateness(&player.slots)
+                }
+                Method::Executed(executor, ranks) => {
+                    executor.play(*ranks, |task| factors[task][lane].into());
+                    tally.count(tables, &executor.slots);
+                    // A rented VM is paid for even in a draw that leaves it idle.
+                    let rented =
+                        tally.usage.iter_mut().zip(tables.instance.vms()).filter(|(_, vm)| vm.rented.is_some());
+                    rented.for_each(|(usage, vm)| usage.first = vm.boot);
+                    lateness(&executor.slots)
                 }
             };
             if tables.instance.is_fixed() {
@@ -87,5 +107,15 @@ impl<'a> Simulator<'a> {
             }
             samples.push(Sample { metrics: tally.metrics(tables.instance.hardware()), lateness });
         });
+    }
+}
+
+impl Tables {
+    /// The tables in which each transfer takes as long as it does when this plan is played without noise.
+    pub fn as_played(&self, plan: &Plan) -> Self {
+        let mut player = Player::new(self);
+        player.launch(&plan.launches);
+        player.play(plan);
+        player.as_played().clone()
     }
 }

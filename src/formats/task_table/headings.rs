@@ -12,7 +12,7 @@ pub(super) const NAME: &str = "name|task|task name|task id|id|job|job name|job i
                                |task number|activity|label";
 
 /// Each task key, and then the other headings that it goes by.
-pub(super) const KEYS: [&str; 14] = [
+pub(super) const KEYS: [&str; 15] = [
     "length|task length|job length|cloudlet length|mi|instructions|million instructions",
     "runtime|duration|execution time|exec time|processing time|running time|elapsed|elapsed time|wall time|real time\
      |burst time|service time|task duration|seconds",
@@ -26,6 +26,7 @@ pub(super) const KEYS: [&str; 14] = [
     "after|depends on|depends|dependencies|deps|parents|parent|predecessors",
     "before|successors|successor|children|child|downstream|downstream task ids|downstream tasks|dependents",
     "count",
+    "noise",
     "group|task group|job group",
     "command|cmd|command line",
     "gpu|gpus|num gpu|num gpus|ngpus|gpu count",

@@ -142,6 +142,9 @@ impl<'a, 'c> Reader<'a, 'c> {
                 "ram" => task.ram = self.sizes.map_or(Ok(None), |sizes| row.amount(column, sizes))?.unwrap_or(0.0),
                 "vms" => task.vms = Some(names_in(text, |_| false).map(str::to_owned).collect()),
                 "group" => task.group = builder.group(text),
+                "noise" => {
+                    task.noise = Some(crate::model::Noise::parse(text).map_err(|error| row.error(column, error))?)
+                }
                 "command" => task.command = Some(text.into()),
                 _ => {}
             }

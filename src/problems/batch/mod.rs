@@ -61,6 +61,14 @@ impl Batch {
 
     /// The problem of any goal. It refuses edges, release times, and tasks that contend for a VM.
     pub fn with_goal(instance: Arc<Instance>, goal: &Goal) -> Result<Self> {
+        crate::error::ensure(
+            goal.confidence_for(instance.tasks()).is_none(),
+            "runtimes with `noise` take the problem `Workflow`",
+        )?;
+        Self::as_stated(instance, goal)
+    }
+
+    fn as_stated(instance: Arc<Instance>, goal: &Goal) -> Result<Self> {
         instance.require_independent("batch")?;
         if let Some(task) = instance.contender() {
             let what = if task.resources.is_empty() {
@@ -192,5 +200,5 @@ impl Problem for Batch {
 
 /// The schedule of the heuristic of this name.
 pub(super) fn schedule(instance: &Arc<Instance>, name: &str) -> Result<Timeline> {
-    Ok(Batch::with_goal(instance.clone(), &Goal::of("makespan"))?.schedule(Heuristic::named(name)?))
+    Ok(Batch::as_stated(instance.clone(), &Goal::of("makespan"))?.schedule(Heuristic::named(name)?))
 }

@@ -51,12 +51,18 @@ impl Definition for Workflow {
         if self.has_executor() {
             return self.executed(plan);
         }
+        if self.risk.is_some() {
+            return self.present(self.as_launched(plan));
+        }
         self.present(self.timeline(&self.retimed(plan, &|| false)))
     }
 
     fn heuristic(&self, name: &str) -> Result<Solution> {
         if self.has_executor() || Policy::named(name).is_ok() {
             return self.executed_heuristic(name);
+        }
+        if let Some(schedule) = self.batch_heuristic {
+            return Ok(self.present(schedule(self.instance(), name)?));
         }
         if let Ok(heuristic) = Provisioning::named(name) {
             let mut leased = heuristic
@@ -103,7 +109,11 @@ impl Definition for Workflow {
 }
 
 impl Workflow {
-    pub(super) fn present(&self, timeline: Timeline) -> Solution {
+    pub(super) fn present(&self, mut timeline: Timeline) -> Solution {
+        // A launch that is just in time without noise would delay tasks with it.
+        if self.risk.is_some() && !self.needs.leases {
+            timeline.launches = vec![0.0; self.tables.vms.len()];
+        }
         let views = Vec::from_iter(self.busy_cores(&timeline));
         Solution { views, ..self.criteria.planned(self.instance(), timeline) }
     }

@@ -17,6 +17,7 @@ mod recipe;
 mod rental;
 mod shared_cursor;
 mod starts;
+mod uncertain;
 
 pub use encoding::OrderedAssignment;
 pub use moves::Change;

@@ -9,6 +9,7 @@ use super::guide::{self, Guidance};
 use super::needs::Needs;
 use super::shared_cursor::SharedCursor;
 use super::starts;
+use super::uncertain::{self, Risk, Uncertain};
 use super::{OrderedAssignment, Plan, recipe};
 use crate::Result;
 use crate::engine::billing::Usage;
@@ -18,7 +19,7 @@ use crate::error::ensure;
 use crate::model::{Hardware, Instance, Metrics, Timeline, Workload};
 use crate::scenario::Definition;
 use crate::schedule::{Criteria, Goal};
-use crate::search::{Cursor, Guide, Preparation, Problem, Recipe, Score, between};
+use crate::search::{Cursor, FullCursor, Guide, Preparation, Problem, Recipe, Score, between};
 
 /// Costs are rounded to this many units in their last place.
 const TIE: u64 = 64;
@@ -45,6 +46,8 @@ pub struct Workflow {
     pub(super) criteria: Criteria,
     pub(super) needs: Needs,
     pub(super) guidance: Arc<Guidance>,
+    /// None where runtimes are as stated.
+    pub(super) risk: Option<Risk>,
     /// Runs one of `batch`'s heuristics, where this stands for that problem.
     pub(super) batch_heuristic: Option<dispatch::BatchHeuristic>,
 }
@@ -59,7 +62,8 @@ impl Workflow {
     pub fn with_goal(instance: Arc<Instance>, goal: &Goal) -> Result<Self> {
         ensure(!instance.rents(), "hardware with `rent` takes the problem `Rental`")?;
         let criteria = Criteria::new(goal, &Self::INFO, instance.hardware(), instance.tasks())?;
-        Ok(Self::of(instance, criteria))
+        let problem = Self::of(instance, criteria);
+        Ok(Self { risk: Risk::new(goal, &problem.tables, &problem.criteria), ..problem })
     }
 
     pub(super) fn of(instance: Arc<Instance>, criteria: Criteria) -> Self {
@@ -67,7 +71,7 @@ impl Workflow {
         let tables = Arc::new(Tables::new(&instance));
         let encoding = dispatch::encoding(&tables, criteria.dispatch());
         let guidance = Arc::new(Guidance::new(&criteria, instance.hardware()));
-        Self { tables, encoding, needs: Needs::new(&criteria), criteria, guidance, batch_heuristic: None }
+        Self { tables, encoding, needs: Needs::new(&criteria), criteria, guidance, risk: None, batch_heuristic: None }
     }
 
     /// The workload on its hardware.
@@ -80,6 +84,9 @@ impl Workflow {
     pub fn timeline(&self, plan: &Plan) -> Timeline {
         if self.has_executor() {
             return self.execute(plan).timeline();
+        }
+        if self.risk.is_some() {
+            return self.as_launched(plan);
         }
         if !self.needs.leases {
             return self.tables.play(&Plan { launches: Vec::new(), ..plan.clone() });
@@ -181,7 +188,10 @@ impl Problem for Workflow {
     }
 
     fn evaluate(&self, plan: &Plan) -> Score {
-        self.score(&Decoder::new(self).decode(plan))
+        match &self.risk {
+            Some(risk) => self.assess(risk, self, plan).score,
+            None => self.score(&Decoder::new(self).decode(plan)),
+        }
     }
 
     fn objectives(&self) -> usize {
@@ -189,15 +199,19 @@ impl Problem for Workflow {
     }
 
     fn singleton_is_optimal(&self) -> bool {
-        !self.has_executor()
+        !self.has_executor() && self.risk.is_none()
     }
 
     fn prepare(&self, preparation: &mut Preparation<'_, Self>) {
+        if self.risk.is_some() {
+            return uncertain::offer(self, &self.criteria, preparation);
+        }
         if self.has_executor() { dispatch::offer(self, preparation) } else { starts::offer(self, preparation) }
     }
 
     fn cursor(&self, start: Plan, guide: Guide) -> impl Cursor<Self> {
         let cursor: Box<dyn Cursor<Self>> = match self.tables.contended {
+            _ if self.risk.is_some() => uncertain::screened(FullCursor::new(self, start), guide),
             _ if self.has_executor() => Box::new(PriorityCursor::new(self, start, guide)),
             true => Box::new(SharedCursor::new(self, start, guide)),
             false => Box::new(PlanCursor::new(self, start, guide)),
@@ -212,6 +226,9 @@ impl Problem for Workflow {
     }
 
     fn recipe(&self) -> Option<Recipe<Self>> {
+        if self.risk.is_some() {
+            return Some(uncertain::search);
+        }
         Some(if self.has_executor() { dispatch::search } else { recipe::search })
     }
 }

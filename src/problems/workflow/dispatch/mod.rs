@@ -95,7 +95,7 @@ pub(super) fn noting_loss(name: &str, mut solution: Solution) -> Solution {
 }
 
 impl Workflow {
-    /// The problem as `batch` has it under an executor: independent tasks, and that problem's heuristics.
+    /// The problem as `batch` has it under an executor or noise: independent tasks, and that problem's heuristics.
     pub(crate) fn of_batch(input: &Input, heuristic: BatchHeuristic) -> Result<Self> {
         input.instance()?.require_independent("batch")?;
         Ok(Self { batch_heuristic: Some(heuristic), ..Self::load(&NoParameters {}, input)? })

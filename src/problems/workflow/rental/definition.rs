@@ -36,6 +36,9 @@ impl Definition for Rental {
         }
         let (vms, plan) = self.draw(plan);
         let fleet = self.named(&vms);
+        if self.risk.is_some() {
+            return self.present(fleet.instance(), fleet.as_launched(&plan));
+        }
         let (_, plan) = self.within_limits(&fleet, &plan);
         let timeline = fleet.timeline(&fleet.retimed(&plan, &|| false));
         let retimed = self.present(fleet.instance(), timeline);
@@ -104,7 +107,8 @@ impl Rental {
     }
 
     fn present(&self, fleet: &Arc<Instance>, timeline: Timeline) -> Solution {
-        Workflow::of(fleet.clone(), self.criteria.clone()).present(timeline)
+        let risk = self.risk.clone().filter(|_| !self.types.needs.leases);
+        Workflow { risk, ..Workflow::of(fleet.clone(), self.criteria.clone()) }.present(timeline)
     }
 
     /// One fleet with every type or, under limits, one for each of the likeliest types.

@@ -12,6 +12,7 @@ mod limits;
 mod offers;
 mod recipe;
 mod starts;
+mod uncertain;
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -22,6 +23,7 @@ use self::limits::Limits;
 use self::offers::Offers;
 use super::decoder::Decoder;
 use super::dispatch::BatchHeuristic;
+use super::uncertain::{self as noise, Assessed, Risk, Uncertain};
 use super::{OrderedAssignment, Plan, Workflow};
 use crate::Result;
 use crate::encodings::Assignment;
@@ -50,7 +52,7 @@ const STAGGERINGS: usize = 4;
 /// assert_eq!(problem.solution(&outcome.best).leases.len(), 3);
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Rental {
     /// With every type, as schedules from elsewhere may use any.
     catalogue: Arc<Instance>,
@@ -61,6 +63,8 @@ pub struct Rental {
     /// The user's goal. That of `types` may also watch the leases, for the sake of the limits.
     criteria: Criteria,
     goal: Goal,
+    /// None where runtimes are as stated.
+    risk: Option<Risk>,
     limits: Limits,
     expense: Expense,
     offers: Offers,
@@ -99,6 +103,7 @@ impl Rental {
         let assignment = Assignment::restricted(sets.iter().map(|set| set.iter().flat_map(copies)), set_of.to_vec());
         let encoding = OrderedAssignment::onto(types.tables.clone(), assignment);
         Ok(Self {
+            risk: Risk::new(goal, &types.tables, &criteria),
             catalogue,
             types,
             stand_ins,
@@ -117,6 +122,9 @@ impl Rental {
     pub fn timeline(&self, plan: &Plan) -> (Arc<Instance>, Timeline) {
         let (vms, plan) = self.draw(plan);
         let fleet = self.named(&vms);
+        if self.risk.is_some() {
+            return (fleet.instance().clone(), fleet.as_launched(&plan));
+        }
         (fleet.instance().clone(), fleet.timeline(&self.within_limits(&fleet, &plan).1))
     }
 
@@ -169,7 +177,9 @@ impl Rental {
 
     /// Plays a plan on a fleet.
     fn measure(&self, fleet: &Workflow, plan: &Plan) -> Measured {
-        self.within_limits(fleet, plan).0
+        let Some(risk) = &self.risk else { return self.within_limits(fleet, plan).0 };
+        let Assessed { means, score, .. } = self.assess(risk, fleet, plan);
+        Measured { metrics: means, score, excess: score.violation, smoothing: 0.0 }
     }
 
     /// The same, and the plan as it was played: launches wait where too many VMs would be up.
@@ -195,7 +205,7 @@ impl Rental {
 struct Measured {
     metrics: Metrics,
     score: Score,
-    /// The part of the violation that is the fleet's limits'.
+    /// The part of the violation that the metrics do not show: the fleet's limits', and that of noise.
     excess: f64,
     /// What the guide adds to the objective, for the billing intervals that are nearly given up.
     smoothing: f64,
@@ -230,8 +240,7 @@ impl Problem for Rental {
     }
 
     fn evaluate(&self, plan: &Plan) -> Score {
-        let (vms, plan) = self.draw(plan);
-        self.on(&vms).map_or(Score::WORST, |fleet| self.measure(&fleet, &plan).score)
+        self.isolate(plan).map_or(Score::WORST, |(fleet, plan, _)| self.measure(&fleet, &plan).score)
     }
 
     fn objectives(&self) -> usize {
@@ -239,15 +248,19 @@ impl Problem for Rental {
     }
 
     fn singleton_is_optimal(&self) -> bool {
-        self.types.instance().vms().len() == 1 && !self.has_executor()
+        self.types.instance().vms().len() == 1 && !self.has_executor() && self.risk.is_none()
     }
 
     fn prepare(&self, preparation: &mut Preparation<'_, Self>) {
+        if self.risk.is_some() {
+            return noise::offer(self, &self.criteria, preparation);
+        }
         if self.has_executor() { dispatch::offer(self, preparation) } else { starts::offer(self, preparation) }
     }
 
     fn cursor(&self, start: Plan, guide: Guide) -> impl Cursor<Self> {
-        cursor::FleetCursor::new(self, start, guide)
+        let screening = if self.risk.is_some() { guide } else { Guide::None };
+        noise::screened(cursor::FleetCursor::new(self, start, guide), screening)
     }
 
     fn shortlist(&self, decision: usize, rated: &mut Vec<(u32, f64)>) {
@@ -255,12 +268,15 @@ impl Problem for Rental {
     }
 
     fn recipe(&self) -> Option<Recipe<Self>> {
+        if self.risk.is_some() {
+            return Some(noise::search);
+        }
         Some(if self.has_executor() { dispatch::search } else { recipe::search })
     }
 
     fn front_recipe(&self) -> Option<Recipe<Self>> {
         if self.has_executor() {
-            return Some(dispatch::search_front);
+            return self.risk.is_none().then_some(dispatch::search_front);
         }
         self.criteria.optimises(Metric::MAKESPAN).then_some(front::search)
     }

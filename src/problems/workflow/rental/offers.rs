@@ -64,7 +64,7 @@ pub fn undominated(catalogue: &Instance, criteria: &Criteria) -> (Vec<usize>, Ve
 }
 
 /// What the types are worth to a workload.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Offers {
     /// The types that a search tries, those that spend least on the same work first.
     pub ranked: Vec<usize>,

@@ -111,7 +111,7 @@ fn fastest(fleet: &Workflow) -> Option<Workflow> {
 }
 
 /// Anneals a fleet and its list schedule. Returns the one of the lowest `promise`.
-fn choose_fleet(
+pub fn choose_fleet(
     start: &Plan,
     pace: &Pace,
     promise: &dyn Fn(Score) -> f64,

@@ -16,6 +16,7 @@ use crate::engine::expense::Expense;
 use crate::engine::line;
 use crate::engine::list::{GiveUp, Placing, Scheduler};
 use crate::engine::tables::Direction;
+use crate::problems::batch;
 use crate::search::{Guide, Preparation, Problem};
 
 /// The share of a time limit after which no further start is built.
@@ -32,6 +33,11 @@ const TOLLS: [f64; 3] = [1.0, 4.0, 0.25];
 pub(super) fn offer(problem: &Workflow, preparation: &mut Preparation<'_, Workflow>) {
     let (tables, clock) = (&*problem.tables, preparation.clock());
     let give_up = || clock.is_past(SHARE);
+    if let Some(schedule) = problem.batch_heuristic {
+        for &(name, _) in batch::Heuristic::LISTED.iter().take_while(|_| !clock.is_past(0.1)) {
+            preparation.heuristic(name, || Some(problem.plan(&schedule(problem.instance(), name).ok()?)));
+        }
+    }
     let named = |preparation: &mut Preparation<'_, Workflow>, heuristic: Heuristic, give_up: GiveUp<'_>| {
         let build = || (!give_up()).then(|| heuristic.run(tables, give_up))?;
         preparation.heuristic(heuristic.name(), || Some(problem.plan(&build()?)));

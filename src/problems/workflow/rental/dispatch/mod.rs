@@ -50,6 +50,12 @@ impl Rental {
         Some(Executed { vms: kept.sorted().collect(), plan, metrics, score: score.violating(score.violation + excess) })
     }
 
+    /// The same plan, where it names only the VMs that its solution rents.
+    pub(super) fn without_idle(&self, plan: &Plan) -> Option<Plan> {
+        let (vms, plan) = self.draw(plan);
+        self.execute(&vms, |_| plan.order).map(|executed| executed.plan)
+    }
+
     /// A VM that the executor leaves idle is not rented, which changes nothing else.
     pub(super) fn executed(&self, plan: &Plan) -> Solution {
         let (vms, plan) = self.draw(plan);
