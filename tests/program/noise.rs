@@ -177,7 +177,7 @@ fn a_study_compares_means() {
     let study = "{instances: [pair.yaml], solvers: [min-min, sa], noise: 30%, runs: 2, stop: {evaluations: 5}}";
     scratch.write("study.yaml", study).run("compare study.yaml --out out").exits(0);
     let mut table = csv::Reader::from_path(scratch.path("out/results.csv")).unwrap();
-    let column = table.headers().unwrap().iter().position(|heading| heading == "objective").unwrap();
+    let column = table.headers().unwrap().iter().position(|heading| heading == "value").unwrap();
     let objectives = Vec::from_iter(table.records().map(|record| record.unwrap()[column].parse().unwrap()));
     assert!(objectives.len() >= 3);
     objectives.into_iter().for_each(|objective| assert_close(objective, 110.0, 0.01));
