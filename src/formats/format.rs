@@ -133,5 +133,5 @@ pub fn is_run_file(path: impl AsRef<Path>, format: Option<Format>) -> bool {
     let path = path.as_ref();
     let may_be_json = extension(path) == "json" || path == STANDARD_INPUT;
     let is_run = |text: String| is_yaml(path, &text) || (may_be_json && format.is_none() && has_run_keys(&text));
-    (may_be_json || is_yaml(path, "")) && read_text(path).is_ok_and(is_run)
+    (may_be_json || is_yaml(path, "")) && read_text(path).map_or(is_yaml(path, ""), is_run)
 }

@@ -33,8 +33,11 @@ pub fn lists(map: &Node) -> Vec<List<'_>> {
     found
 }
 
+/// A map with one item of each list, and the keys and values chosen.
+type Combination = (Node, Vec<(String, String)>);
+
 /// Every way to replace each of `lists` by one of its items, with the keys and values chosen. The last varies fastest.
-pub fn combinations(map: &Node, lists: &[List<'_>], most: usize) -> Result<Vec<(Node, Vec<(String, String)>)>> {
+pub fn combinations(map: &Node, lists: &[List<'_>], most: usize) -> Result<Vec<Combination>> {
     if let Some(empty) = lists.iter().find(|list| list.items.is_empty()) {
         return Err(map.place_of(empty.path[0]).error(format!("`{}` lists nothing", empty.path.join("."))));
     }

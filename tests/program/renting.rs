@@ -54,7 +54,7 @@ fn short_leases_pay_the_minimum_and_the_fleet_adds_them_up() {
     assert_eq!([&small["type"], &small["count"], &small["hours"]], [&json!("small"), &json!(3), &json!(0.05)]);
     assert_eq!(
         verdict["leases"][1],
-        json!({"vm": "small-7", "type": "small", "start": 0.0, "end": 60.0, "cost": 0.06})
+        json!({"vm": "small-7", "type": "small", "start": 0.0, "release": 30.0, "end": 60.0, "cost": 0.06})
     );
     let (small, big) = (20.0 / 30.0, 200.0 / 840.0);
     assert_close(verdict["metrics"]["utilization"].as_f64().unwrap(), 260.0 / (90.0 + 840.0), 1e-12);

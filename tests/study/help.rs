@@ -49,7 +49,8 @@ fn there_is_no_gain_without_a_search() {
     for solver in ["random", "sa"] {
         let gains = |evaluations: u32| {
             let solve = format!("solve a.csv --machines 3 --solver {solver} --evals {evaluations} --report r.html");
-            scratch.run(&solve).exits(0).stdout.contains("gain")
+            // The line on `fcfs` compares two plans, whether or not there was a search.
+            scratch.run(&solve).exits(0).stdout.lines().any(|line| line.contains("gain") && !line.starts_with("fcfs"))
         };
         assert!(gains(100) && !gains(1) && !scratch.read("r.html").contains("gain over"), "{solver}");
     }
