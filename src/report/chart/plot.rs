@@ -75,7 +75,10 @@ impl Plot {
         }
         let corner = [[left, TOP], [left, plot.bottom()], [left + plot.width, plot.bottom()]];
         plot.svg.line(&corner, Style::plain(INK), 0.8);
-        plot.svg.upright_text([9.0, TOP + HEIGHT / 2.0], &up.title);
+        let half = text_width(&up.title) / 2.0;
+        let middle = (TOP + HEIGHT / 2.0).max(half);
+        plot.extent[1] = plot.extent[1].max(middle + half);
+        plot.svg.upright_text([9.0, middle], &up.title);
         plot
     }
 

@@ -10,7 +10,7 @@ use crate::schedule::{Criteria, Goal};
 use crate::search::{Context, Problem, Rng, Score, Scored, pareto::make_room};
 
 /// The attempts that a budget is split into, for a small graph and for a large one.
-const ATTEMPTS: [f64; 2] = [64.0, 8.0];
+const ATTEMPTS: [f64; 2] = [40.0, 8.0];
 /// Of two points that are this near in every objective, only one is kept: each holds a whole schedule.
 const RESOLUTION: f64 = 0.004;
 /// How far off a deadline's neighbours are, as a share of the front on a logarithmic scale.
@@ -70,7 +70,7 @@ fn next_deadline(front: &[Scored<Plan>], [time, other]: [usize; 2], turn: usize,
     };
     let bulge = |&place: &f64| best(place) * best(place) / (best(place - REACH) * best(place + REACH));
     let centre = (turn as f64 * 0.618_033_988_749_895).fract();
-    let places = [(); 4].map(|()| centre * centre.sqrt() + rng.between(-REACH, REACH));
+    let places = [(); 4].map(|()| centre * centre + rng.between(-REACH, REACH));
     at(places.into_iter().max_by(|one, other| bulge(one).total_cmp(&bulge(other))).unwrap_or(centre))
 }
 
