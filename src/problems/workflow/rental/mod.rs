@@ -211,7 +211,7 @@ struct Measured {
     smoothing: f64,
 }
 
-/// Shares out the pool's numbers: a VM for each task if there are enough, and else the same cores to each type.
+/// Shares out the pool's numbers: a VM for each task if there are enough, and else the most cores to the best types.
 fn pool(types: &Instance, offers: &Offers) -> Vec<usize> {
     let (vms, tasks) = (types.vms(), types.tasks().len());
     let weight = |vm: usize| {
@@ -219,7 +219,7 @@ fn pool(types: &Instance, offers: &Offers) -> Vec<usize> {
             .ranked
             .iter()
             .position(|&other| other == vm)
-            .map(|rank| 1.0 / f64::from(vms[vm].cores) / (4 + rank) as f64)
+            .map(|rank| 1.0 / f64::from(vms[vm].cores) / (2 + rank).pow(2) as f64)
     };
     let (all, spare): (f64, _) = ((0..vms.len()).filter_map(weight).sum(), MAX_VMS - vms.len());
     let copies = |vm: usize| match weight(vm) {

@@ -10,6 +10,8 @@ use crate::schedule::Criteria;
 
 /// The most types that a search chooses among, besides those that some tasks need.
 const MOST_TYPES: usize = 48;
+/// Past this many tasks, a type ranks lower for the work that it cannot run.
+const MIXED_TASKS: usize = 5000;
 
 /// A catalogue's VMs that no other beats in all that the workload uses: the user's own, then the types by price. Also,
 /// for each VM of the catalogue, the one of those that is at least as good, if it can run any task.
@@ -102,7 +104,10 @@ impl Offers {
             work.iter().zip(&load).map(|(work, load)| if *load > 0.0 { work / all / load } else { 1e-30 }),
         );
         let rates = expense.rates(instance.hardware());
-        let spending = |vm: usize| rates[vm] * f64::from(vms[vm].cores) / throughput[vm];
+        // A large graph has no time for the search that a fleet of several types needs.
+        let mixing =
+            |vm: usize| if least.len() > MIXED_TASKS { 3.0 * later(1.0 - work[vm] / all, 0.0).sqrt() } else { 0.0 };
+        let spending = |vm: usize| rates[vm] * f64::from(vms[vm].cores) / throughput[vm] * (1.0 + mixing(vm));
         // Prices that differ in their fourth digit are the same price, and then the type that can run more comes first.
         let rank = |&vm: &usize| (spending(vm).to_bits() >> 44, !ranks::key(work[vm]), vm);
         let mut ranked = Vec::from_iter((0..vms.len()).filter(|&vm| vms[vm].rented.is_some()).sorted_by_key(rank));

@@ -82,11 +82,8 @@ impl Rental {
             let is_mixed = self.limits.types <= self.missing(&self.uniform(vm, 1)).len();
             let count = self.offers.load[vm] / if deadline.is_finite() { deadline } else { path / speeds[vm] };
             let spending = self.offers.spending[vm] * (1.0 + WASTE * libm::log(count / BEST_COUNT).abs().min(20.0));
-            // The work that it cannot run goes to dearer VMs, on which the rest gets in its way. A large graph has no
-            // time for the search that would sort that out.
-            let left = later(1.0 - self.offers.share(vm), 0.0);
-            let spending =
-                spending * (1.0 + if tables.tasks.len() > PROVISIONED_TASKS { 3.0 * left.sqrt() } else { left });
+            // The work that it cannot run goes to dearer VMs, on which the rest gets in its way.
+            let spending = spending * (2.0 - self.offers.share(vm));
             (is_mixed, ranks::key(later(end - if is_timed { 0.0 } else { deadline }, 0.0)), ranks::key(spending))
         });
         if types.is_empty() { vec![0] } else { types }
